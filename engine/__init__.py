@@ -1,0 +1,1 @@
+"""All mathematics and file formats. Imports no Qt."""

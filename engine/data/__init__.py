@@ -1,0 +1,1 @@
+"""Tables: reading them, the built-in ones, and choosing their columns."""

@@ -1,0 +1,65 @@
+"""Which classes count as positive."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools
+from engine.controls import Picks
+from engine.data.sample import Sample
+from engine.data.table import find_name, folded
+from engine.errors import InputError
+from engine.settings import Offer
+from engine.text import N_, _, listed
+
+POSITIVE = Picks(N_("Positive class"), N_("The class, or classes, that the model is looking for."))
+
+_YES = {"yes", "y", "true", "positive", "pos", "sick", "malignant", "spam", "fraud", "是", "阳性"}
+_NO = {"0", "-1", "no", "n", "false", "negative", "neg", "healthy", "benign", "否", "阴性"}
+
+
+@dataclass(frozen=True)
+class Sides:
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+
+    @property
+    def positive_name(self) -> str:
+        return listed(self.positive, 2) or _("Positive")
+
+    @property
+    def negative_name(self) -> str:
+        return listed(self.negative, 2) or _("Negative")
+
+    def truth(self, sample: Sample) -> Bools:
+        return np.isin(sample.y, [sample.classes.index(name) for name in self.positive])
+
+    def offer(self, sample: Sample) -> Offer:
+        return Offer(self.positive, {name: name for name in sample.classes}, several=len(sample.classes) > 2)
+
+
+def choose_sides(sample: Sample, wanted: tuple[str, ...], suggested: str) -> Sides:
+    classes = sample.classes
+    places = {name: _find_class(name, classes) for name in wanted or _likely(classes, suggested)}
+    for name, place in places.items():
+        # With one class only, naming the absent one is a fair way to say that there are no positives.
+        if place is None and len(classes) > 1:
+            message = _("“{target}” has no class “{name}”. Its classes are: {classes}.")
+            raise InputError(message.format(target=sample.target, name=name, classes=listed(classes)))
+    chosen = set(places.values())
+    return Sides(
+        tuple(name for place, name in enumerate(classes) if place in chosen),
+        tuple(name for place, name in enumerate(classes) if place not in chosen),
+    )
+
+
+def _find_class(name: str, classes: tuple[str, ...]) -> int | None:
+    place = find_name(name, classes)
+    return find_name(name.removesuffix(".0"), classes) if place is None else place
+
+
+def _likely(classes: tuple[str, ...], suggested: str) -> list[str]:
+    if suggested in classes:
+        return [suggested]
+    affirming = [name for name in classes if folded(name) in _YES]
+    return (affirming or [name for name in classes if folded(name) not in _NO])[-1:]

@@ -1,0 +1,151 @@
+"""The columns and rows of a table that a lab works on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Span, span_of, spread_out
+from engine.data.table import Column, Table
+from engine.errors import InputError
+from engine.libraries import sklearn
+from engine.text import _, listed, ngettext, number
+
+MOST_DRAWN = 1500
+# Squares and products of numbers outside this range leave floating point.
+LARGEST, SMALLEST = 1e30, 1e-30
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    features: tuple[str, ...]
+    target: str
+    x: Floats
+    # Numbers, or the place of each row's class in `classes`.
+    y: Floats
+    classes: tuple[str, ...]
+    notes: tuple[str, ...]
+    # The table's rows that these are.
+    rows: Ints
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def described(self) -> list[str]:
+        count = ngettext("{count} row.", "{count} rows.", len(self)).format(count=number(len(self), 9))
+        thinned = [_("Scatter plots show {count} of them.").format(count=number(MOST_DRAWN))]
+        notes = [count, *(thinned if len(self) > MOST_DRAWN else [])]
+        if self.constant_features:
+            notes.append(_("Constant, and so of no use: {names}.").format(names=listed(self.constant_features)))
+        return [*notes, *self.notes]
+
+    @cached_property
+    def constant_features(self) -> list[str]:
+        return [name for name, spread in zip(self.features, np.ptp(self.x, axis=0), strict=True) if spread == 0]
+
+    def subset(self, rows: Ints) -> "Sample":
+        return replace(self, x=self.x[rows], y=self.y[rows], rows=self.rows[rows])
+
+    @cached_property
+    def spans(self) -> tuple[Span, Span]:
+        """Ranges for plotting the target against the first feature."""
+        return span_of(self.x[:, 0], 0.03), span_of(self.y, 0.08)
+
+    @cached_property
+    def drawn(self) -> Ints:
+        """The rows that a scatter plot shows."""
+        return spread_out(len(self), MOST_DRAWN)
+
+    @cached_property
+    def curve_x(self) -> Floats:
+        """Where to evaluate a fitted curve: denser at the ends, where polynomials swing."""
+        low, high = self.x[:, 0].min(), self.x[:, 0].max()
+        return np.asarray(low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 200))) / 2)
+
+
+def default_target(table: Table, classes: bool) -> Column:
+    """The last column of the right kind."""
+    usable = [column for column in table.columns if not column.is_id]
+    if classes:
+        suitable = [column for column in usable if column.looks_like_classes]
+        # A label has few values; a last column of marks out of ten should not pass for one.
+        suitable = [column for column in suitable if column.labels or len(column.levels) <= 2] or suitable
+    else:
+        suitable = [column for column in usable if column.is_numeric]
+    if not suitable:
+        raise InputError(
+            _("No column of this table looks like classes. Choose the target yourself, or other data.")
+            if classes
+            else _("No column of this table holds numbers.")
+        )
+    return suitable[-1]
+
+
+def default_features(table: Table, target: Column, several: bool) -> tuple[Column, ...]:
+    usable = [column for column in table.columns if column.is_numeric and not column.is_id]
+    usable = [column for column in usable if column is not target]
+    if not usable:
+        message = _("The table needs a column of numbers besides the target “{target}”.")
+        raise InputError(message.format(target=target.name))
+    if several:
+        return tuple(usable)
+    return (next((column for column in usable if column.name == table.feature), usable[0]),)
+
+
+@lru_cache(4)
+def take(table: Table, features: tuple[Column, ...], target: Column, classes: bool, notes: tuple[str, ...]) -> Sample:
+    if target in features:
+        raise InputError(_("“{name}” cannot be both the target and a feature.").format(name=target.name))
+    x = np.column_stack([column.numbers() for column in features])
+    y = target.values if classes else target.numbers()
+    whole = np.isfinite(x).all(axis=1) & np.isfinite(y)
+    if not whole.any():
+        raise InputError(_("No row has a value in every column in use."))
+    for column in (*features, target):
+        _check_size(column.name, column.values[whole])
+    if not whole.all():
+        notes = (_dropped_note(table, (*features, target), np.flatnonzero(~whole)), *notes)
+    names = target.class_names() if classes else ()
+    y = np.searchsorted(target.levels, y[whole]).astype(float) if classes else y[whole]
+    return Sample(
+        tuple(column.name for column in features),
+        target.name,
+        x[whole],
+        y,
+        names,
+        notes + table.notes,
+        np.flatnonzero(whole),
+    )
+
+
+def _check_size(name: str, values: Floats) -> None:
+    size = np.abs(values).max()
+    if size > LARGEST or 0 < size < SMALLEST:
+        message = _("The numbers in “{name}” are of size {size}. Change their unit to lie between 1e-30 and 1e30.")
+        raise InputError(message.format(name=name, size=number(size, 2)))
+
+
+def _dropped_note(table: Table, columns: tuple[Column, ...], rows: Ints) -> str:
+    lines = rows + 1 if table.lines is None else table.lines[rows]
+    return ngettext(
+        "{count} row was left out for a missing or infinite value in {columns} (line {lines}).",
+        "{count} rows were left out for missing or infinite values in {columns} (lines {lines}).",
+        len(rows),
+    ).format(
+        count=number(len(rows)),
+        columns=listed((column.name for column in columns if not np.isfinite(column.values[rows]).all()), 5),
+        lines=listed(map(str, lines[:6]), 5),
+    )
+
+
+@lru_cache(8)
+def split(count: int, share: float, seed: int, shuffle: bool = True) -> tuple[Ints, Ints]:
+    """Training and test rows, as `train_test_split` draws them. Share 0 leaves no test rows."""
+    rows = np.arange(count)
+    if share == 0:
+        return rows, rows[:0]
+    if np.ceil(count * share) >= count:
+        message = _("Holding out {share} % of {count} rows leaves none to train on.")
+        raise InputError(message.format(share=number(share * 100), count=count))
+    train, test = sklearn("model_selection").train_test_split(rows, test_size=share, random_state=seed, shuffle=shuffle)
+    return train, test

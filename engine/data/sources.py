@@ -1,0 +1,109 @@
+"""Where a table comes from: the built-in data sets, the generators, or a file."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import resources
+from engine.data.generators import GENERATORS, TRUTHS
+from engine.data.table import Column, Table
+from engine.errors import InputError
+from engine.libraries import sklearn
+from engine.text import N_, _, listed
+
+BUILT_IN = {
+    "housing": N_("Housing"),
+    "diabetes": N_("Diabetes"),
+    "iris": N_("Iris"),
+    "breast-cancer": N_("Breast cancer"),
+    "wine": N_("Wine"),
+    "sine": N_("Noisy sine"),
+    "line": N_("Noisy line"),
+    "parabola": N_("Noisy parabola"),
+    "bump": N_("Noisy bump"),
+    "step": N_("Noisy step"),
+    "few": N_("A few points"),
+    "zigzag": N_("Zigzag of twenty rows"),
+    "two-classes": N_("Two overlapping classes"),
+    "moons": N_("Two moons"),
+    "patients": N_("Repeated patients"),
+    "pure-noise": N_("Pure noise"),
+}
+CURVES = tuple(TRUTHS)
+WITH_NUMBERS = ("housing", "diabetes", *CURVES, "few", "zigzag")
+WITH_CLASSES = ("breast-cancer", "iris", "wine", "moons", "two-classes", "patients", "pure-noise")
+ABOUT = {
+    "housing": N_(
+        "Boston, 1978 (Harrison and Rubinfeld): medv is the median home value in $1000s, and lstat the "
+        "% of “lower status” residents, in that study’s dated words."
+    ),
+    "diabetes": N_("Diabetes patients (Efron, Hastie, Johnstone and Tibshirani, 2004)."),
+    "iris": N_("Flowers of three species, measured by Anderson (Fisher, 1936)."),
+    "breast-cancer": N_("Biopsies from Wisconsin (Wolberg, Street and Mangasarian, 1995)."),
+    "wine": N_("Italian wines from three cultivars (Forina and colleagues)."),
+    "sine": N_("y is sin(2πx) plus noise."),
+    "line": N_("y is 2x − 1 plus noise."),
+    "parabola": N_("y is 8(x − ½)² − 1 plus noise."),
+    "bump": N_("y is a narrow bell curve plus noise."),
+    "step": N_("y jumps from −0.8 to 0.8 at x = 0.4, plus noise."),
+    "few": N_("Invented marks against hours of study."),
+    "zigzag": N_("y = 2x + 1, half a unit above and below by turns."),
+    "two-classes": N_("Invented test scores of sick and healthy people."),
+    "moons": N_("Two invented classes that no straight line separates."),
+    "patients": N_("30 invented patients, each measured 6 times. The features say nothing about the outcome."),
+    "pure-noise": N_("2,000 random features and a random label: there is nothing to learn."),
+}
+# The name of the target, the feature to plot against, and the class that makes a good positive.
+_SUGGESTIONS = {
+    "diabetes": ("progression", "bmi", ""),
+    "iris": ("species", "petal length (cm)", "versicolor"),
+    "breast-cancer": ("diagnosis", "mean radius", "malignant"),
+    "wine": ("cultivar", "alcohol", "class_1"),
+}
+
+# A file is read once: moving or editing it in the middle of a lecture does not change the tabs.
+_opened: dict[str, Table] = {}
+
+
+def load(source: str, seed: int) -> Table:
+    if source == "housing":
+        return _housing()
+    if source in _SUGGESTIONS:
+        return _from_sklearn(source)
+    if source in GENERATORS:
+        return GENERATORS[source](seed)
+    return _opened.get(source) or _open(source)
+
+
+def forget(source: str) -> None:
+    """Have the next `load` read this file afresh."""
+    _opened.pop(source, None)
+
+
+def _open(source: str) -> Table:
+    from engine.data.reader import read_table  # Its libraries would slow the start.
+
+    path = Path(source).expanduser()
+    if not path.suffix and not path.exists():
+        message = _("“{name}” is neither a file nor built-in data ({names}).")
+        raise InputError(message.format(name=source, names=listed(BUILT_IN)))
+    table = _opened[source] = read_table(path)
+    return table
+
+
+@cache
+def _housing() -> Table:
+    lstat, medv = np.loadtxt(resources.FOLDER / "data" / "housing.csv", delimiter=",", skiprows=1).T
+    return Table((Column("lstat", lstat), Column("medv", medv)))
+
+
+@cache
+def _from_sklearn(name: str) -> Table:
+    loader = getattr(sklearn("datasets"), f"load_{name.replace('-', '_')}")
+    bunch = loader(scaled=False) if name == "diabetes" else loader()
+    target, feature, positive = _SUGGESTIONS[name]
+    features = [Column(str(name), values) for name, values in zip(bunch.feature_names, bunch.data.T, strict=True)]
+    labels = tuple(map(str, bunch.get("target_names", ())))
+    columns = (*features, Column(target, bunch.target.astype(float), labels))
+    return Table(columns, feature=feature, positive=positive)

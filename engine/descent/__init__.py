@@ -1,0 +1,1 @@
+"""Gradient descent on surfaces of two variables: what the race and the saddle share."""

@@ -1,0 +1,55 @@
+"""What the results of the race and of the saddle share."""
+
+import math
+from dataclasses import dataclass
+
+from engine.descent.surface import Box, FormulaSurface, Point, Surface
+from engine.descent.track import Course, Track
+from engine.result import Result
+from engine.settings import Offer
+from engine.text import _
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DescentResult(Result):
+    tracks: tuple[Track, ...]
+
+    @property
+    def surface(self) -> Surface:
+        return self.tracks[0].course.surface
+
+    @property
+    def start(self) -> Point:
+        return self.tracks[0].course.start
+
+    @property
+    def box(self) -> Box:
+        return self.surface.box.holding(self.start)
+
+    @property
+    def formula(self) -> str:
+        return self.surface.text if isinstance(self.surface, FormulaSurface) else ""
+
+    def track_named(self, name: str) -> Track | None:
+        return next((track for track in self.tracks if track.course.badge.name == name), None)
+
+    def descent_offers(self, rate_hint: str = "") -> dict[str, Offer]:
+        courses = [track.course for track in self.tracks]
+        rates = {course.rate for course in courses}
+        return {
+            "inspect": Offer(options={"": _("None")} | {one.badge.name: one.badge.title for one in courses}),
+            "start": Offer(self.start),
+            "rate": Offer(rates.pop() if len(rates) == 1 else None, span=self._rate_span(), hint=rate_hint),
+            "runners": Offer(parts=tuple(map(self._runner_offers, courses))),
+        }
+
+    def _rate_span(self) -> tuple[float, float]:
+        decade = 10.0 ** math.floor(math.log10(self.surface.plain_rate) + 1e-9)
+        return decade / 100, max(decade * 1000, min(self.surface.box.width / 4, 10))
+
+    def _runner_offers(self, course: Course) -> dict[str, Offer]:
+        return course.runner.optimizer_offers() | {
+            "rate": Offer(course.rate, span=self._rate_span()),
+            "batch_size": Offer(course.batch_size, is_unused=not self.surface.rows),
+            "schedule": Offer(course.schedule),
+        }

@@ -1,0 +1,154 @@
+"""A fit and its errors."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Span, span_of
+from engine.data.sample import Sample
+from engine.labs.regression.settings import RegressionSettings
+from engine.metrics.regression import Errors
+from engine.result import Readout, Result, Timeline, Undefined
+from engine.settings import Offer
+from engine.text import _, number, rounded
+
+SCORES = ("mae", "mse", "rmse", "r2")
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    intercept: float
+    weights: Floats
+    # For every point, and along `curve_x` if there is one feature.
+    predicted: Floats
+    curve: Floats | None
+    train: Errors
+    test: Errors | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RegressionResult(Result):
+    settings: RegressionSettings
+    original: Sample
+    # With the user's edits. Its `rows` are the numbers that the edits refer to.
+    points: Sample
+    is_held: Bools
+    best: Judged
+    own: Judged | None
+    rank: int
+
+    @property
+    def judged(self) -> Judged:
+        return self.own or self.best
+
+    @property
+    def has_curve(self) -> bool:
+        return self.best.curve is not None
+
+    @property
+    def across(self) -> Floats:
+        """What the points are plotted against: the feature, or of several the prediction."""
+        return self.points.x[:, 0] if self.has_curve else self.best.predicted
+
+    @cached_property
+    def spans(self) -> tuple[Span, Span]:
+        """Roomy around a few points, so that there is somewhere to drag them to."""
+        room = 0.45 if len(self.original) <= 40 else 0.08
+        base = self.original.x[:, 0] if self.has_curve else self.original.y
+        (left, right), (bottom, top) = span_of(base, min(room, 0.15)), span_of(self.original.y, room)
+        x, y = (self.across if self.has_curve else base), self.points.y
+        return (min(left, x.min()), max(right, x.max())), (min(bottom, y.min()), max(top, y.max()))
+
+    @property
+    def next_row(self) -> int:
+        return max([len(self.original), *(row + 1 for row in self.settings.moves())])
+
+    def line_through(self, first: tuple[float, float], second: tuple[float, float]) -> tuple[float, float]:
+        return self.line_with_slope(rounded((second[1] - first[1]) / (second[0] - first[0]), 4), first)
+
+    def line_with_slope(self, slope: float, point: tuple[float, float]) -> tuple[float, float]:
+        bottom, top = self.spans[1]
+        return slope, round(point[1] - slope * point[0], 3 - math.floor(math.log10(top - bottom)))
+
+    def readouts(self) -> dict[str, Readout]:
+        judged, none = self.judged, Undefined(_("No rows are held out."))
+        readouts: dict[str, Readout] = {
+            "rows": len(self.points),
+            "intercept": judged.intercept,
+            "weights": judged.weights.tolist(),
+        }
+        readouts |= {f"train_{name}": getattr(judged.train, name) for name in SCORES}
+        readouts |= {f"test_{name}": getattr(judged.test, name) if judged.test else none for name in SCORES}
+        return readouts | {"sst": judged.train.sst, "ssr": judged.train.ssr, "sse": judged.train.sse}
+
+    def notes(self) -> list[str]:
+        notes = self.points.described()
+        if self.rank < len(self.best.weights) - len(self.points.constant_features) * self.settings.degree:
+            notes.insert(
+                1,
+                _("These rows fix only {rank} weights, so this is one of many equally good fits.").format(
+                    rank=self.rank
+                ),
+            )
+        return notes
+
+    def takeaway(self, at: float) -> str:
+        train = self.judged.train
+        if self.settings.show == "sums":
+            return self._about_sums(train)
+        if self.own:
+            name, yours, best = (
+                ("MAE", train.mae, self.best.train.mae)
+                if self.settings.show == "sticks"
+                else ("MSE", train.mse, self.best.train.mse)
+            )
+            message = _("Your line has a training {metric} of {yours}; the fitted model has {best}.")
+            return message.format(metric=name, yours=number(yours), best=number(best))
+        if train.sse <= 1e-20 * train.sst or not train.sse:
+            sentence = _("The fit passes through every training point.")
+        else:
+            worst = float(np.abs(train.residuals).max())
+            message = (
+                _("MAE {mae} is the mean length of the sticks. The longest is {by_length} % of their total.")
+                if self.settings.show == "sticks"
+                else _(
+                    "MSE {mse} is the mean area of the squares. The worst point gives {by_area} % of it, but {by_length} % of the MAE."
+                )
+            )
+            by_length, by_area = 100 * worst / (train.mae * len(train.y)), 100 * worst * worst / train.sse
+            sentence = message.format(
+                mae=number(train.mae, 3),
+                mse=number(train.mse, 3),
+                by_length=number(by_length, 2),
+                by_area=number(by_area, 2),
+            )
+        return sentence
+
+    @staticmethod
+    def _about_sums(train: Errors) -> str:
+        if isinstance(train.r2, Undefined):
+            return train.r2.reason
+        values = {"r2": number(round(train.r2, 12), 3), "share": number(round(train.ssr / train.sst, 12), 3)}
+        if train.adds_up:
+            return _("Here SSR and SSE add up to SST, so R² = 1 − SSE/SST = SSR/SST = {r2}.").format(**values)
+        if train.r2 < 0:
+            return _("SSE is larger than SST: this predicts worse than the mean does, and R² is {r2}.").format(**values)
+        return _("This is not least squares, and the sums do not add up: R² is {r2}, while SSR/SST is {share}.").format(
+            **values
+        )
+
+    def timeline(self) -> Timeline:
+        return Timeline(
+            max(self.settings.degree, 12 if self.has_curve else 3),
+            8,
+            lambda at: _("degree {degree}").format(degree=int(at)),
+            edit_for=lambda at: {"degree": int(at)},
+            place=self.settings.degree,
+        )
+
+    def offers(self) -> dict[str, Offer]:
+        if not self.has_curve:
+            return {"own": Offer(is_unused=True)}
+        return {"line": Offer((float(self.own.weights[0]), self.own.intercept))} if self.own else {}

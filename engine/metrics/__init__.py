@@ -1,0 +1,1 @@
+"""Scores of regression and classification. One that does not exist is Undefined, never 0."""

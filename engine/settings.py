@@ -1,0 +1,117 @@
+"""Settings: everything that decides what a lab computes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from engine.arrays import Span
+from engine.controls import Control, Number
+from engine.errors import InputError
+from engine.text import N_
+
+LARGEST_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a control can learn only from the data or from a run."""
+
+    # The value in use. A setting of None leaves that choice to the lab.
+    value: Any = None
+    options: Mapping[str, str] = field(default_factory=dict)
+    several: bool = False
+    span: Span | None = None
+    label: str = ""
+    hint: str = ""
+    is_unused: bool = False
+    # For a control that holds a list of Fields: the offers for each of them.
+    parts: tuple[Mapping[str, "Offer"], ...] = ()
+
+
+def merged(early: Mapping[str, Offer], late: Mapping[str, Offer]) -> dict[str, Offer]:
+    """A run's offers over those of its settings, whose lists of options stay unless replaced."""
+    return dict(early) | {
+        name: replace(offer, options=early[name].options) if name in early and not offer.options else offer
+        for name, offer in late.items()
+    }
+
+
+class Fields(BaseModel):
+    """A frozen set of values, each annotated with its Control."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    # The headings of the form and the fields under each. All other fields fold away.
+    sections: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # A change of the key sends these fields back to their defaults, since their old values lose meaning.
+    resets: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+
+    @classmethod
+    @cache
+    def controls(cls) -> dict[str, Control]:
+        return {
+            name: next(item for item in info.metadata if isinstance(item, Control))
+            for name, info in cls.model_fields.items()
+        }
+
+    @model_validator(mode="after")
+    def _check_controls(self) -> Self:
+        for name, control in self.controls().items():
+            if (value := getattr(self, name)) is not None:
+                control.check(value)
+        return self
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with the changes and what follows from them."""
+        try:
+            return type(self)(**{**dict(self), **self.implied_by(changes), **changes})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
+
+    def implied_by(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: type(self).model_fields[name].default
+            for cause, names in self.resets.items()
+            if cause in changes and changes[cause] != getattr(self, cause)
+            for name in names
+        }
+
+    def unused(self) -> set[str]:
+        """The fields that have no effect, given the others."""
+        return set()
+
+
+class Settings(Fields):
+    # Fields that change only how a Result is drawn. Editing them restarts no job.
+    cosmetic: ClassVar[frozenset[str]] = frozenset()
+
+    seed: Annotated[
+        int,
+        Number(
+            N_("Seed"),
+            N_("Decides every random draw: the same seed gives the same result."),
+            0,
+            LARGEST_SEED,
+            whole=True,
+            slider=(0, 999),
+        ),
+    ] = 666
+
+    def offers(self) -> dict[str, Offer]:
+        """Options that must be on hand even when the run fails. May read data, so it belongs in the job."""
+        return {}
+
+    def without_cosmetics(self) -> Self:
+        return self.model_copy(update={name: type(self).model_fields[name].default for name in self.cosmetic})
+
+    def shown_at(self, at: float) -> dict[str, Any]:
+        """The values of the controls whose state changes along the playback."""
+        return {}
+
+    def edit_at(self, at: float, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """What an edit means when it is made at this place in the playback."""
+        return changes
