@@ -1,0 +1,1 @@
+"""All Qt. No mathematics."""

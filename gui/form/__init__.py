@@ -1,0 +1,1 @@
+"""The sidebar: a widget for each field of a Settings class."""

@@ -1,0 +1,237 @@
+"""One tab. The same class joins form, job, playback and view for every lab."""
+
+import dataclasses
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent, QUndoStack
+from PySide6.QtWidgets import QFrame, QWidget
+
+from engine.labs import load_lab
+from engine.result import Result
+from engine.settings import Offer, Settings
+from engine.text import _
+from gui.edits import Edits
+from gui.jobs import Jobs, Report
+from gui.playback import Playback
+from gui.plots.panel import Desk, Frame
+from gui.sidebar import Sidebar
+from gui.stage import Stage
+from gui.status import Progress
+from gui.widgets import column, row
+
+PATIENCE_MS = 200
+
+
+class Page(QWidget):
+    # A Result has been handed to the view.
+    presented = Signal()
+
+    def __init__(self, name: str, history: QUndoStack, files: list[str]) -> None:
+        super().__init__()
+        self.name, self.lab, self._files = name, load_lab(name), files
+        self._example = next(iter(self.lab.examples))
+        self.edits = Edits(self.lab.example(self._example), history)
+        self.jobs = Jobs(self.lab)
+        self.result: Result | None = None
+        self._report: Report | None = None
+        # The settings of the latest job, or None if there is a job to start once the tab is in sight.
+        self._asked: Settings | None = None
+        self._is_cancelled = self._is_sweeping = False
+        self._opens_anew = True
+        self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
+
+        self.sidebar, self.playback, self.progress = Sidebar(self.lab), Playback(), Progress()
+        self.form = self.sidebar.form
+        self.stage = Stage(name, Desk(self.edits, self.playback.seek, self.playback.pause))
+        self.stage.header.addWidget(self.progress)
+        if "show" in self.form.editors:
+            self.stage.header.addWidget(self.form.editors["show"])
+        right = QFrame()
+        right.setObjectName("stage")
+        right.setLayout(layout := column(self.stage, self.playback, spacing=0))
+        layout.setContentsMargins(14, 2, 14, 10)
+        self.setLayout(row(self.sidebar, right, spacing=0))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._connect()
+        self.progress.hide()
+        self._show_settings()
+
+    def _connect(self) -> None:
+        self.sidebar.examples.chosen.connect(self.choose_example)
+        self.sidebar.reset_button.clicked.connect(self.reset)
+        self.sidebar.seed_button.clicked.connect(self.new_seed)
+        self.form.edited.connect(self._edit)
+        self.form.released.connect(self.edits.release)
+        self.edits.changed.connect(self._follow_settings)
+        self.edits.refused.connect(self.form.complain)
+        self.jobs.reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
+        self.playback.moved.connect(self._follow_playback)
+        self.playback.settled.connect(self.edits.release)
+        self.playback.settled.connect(self._draw)
+        self.progress.cancel_button.clicked.connect(self.cancel)
+        self.progress.resume_button.clicked.connect(self.restart)
+        self._patience.timeout.connect(self._show_status)
+
+    @property
+    def settings(self) -> Settings:
+        return self.edits.settings
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether the latest report is about the present settings."""
+        return self._asked is not None and self._report is not None and self._report.ticket == self.jobs.ticket
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_answered and self._report is not None and self._report.is_final
+
+    @property
+    def error(self) -> str:
+        return self._report.error if self._report and self.is_answered else ""
+
+    def choose_example(self, name: str) -> None:
+        self._example, self._opens_anew = name, True
+        self.playback.pause()
+        self.edits.replace_all(self.lab.example(name), _("Example"))
+        if self.is_finished:
+            self.restart()
+
+    def reset(self) -> None:
+        self.choose_example(self._example)
+
+    def new_seed(self) -> None:
+        self.edits.set({"seed": (self.settings.seed + 1 + secrets.randbelow(999)) % 1000})
+
+    def restart(self) -> None:
+        self._is_cancelled = False
+        if not self.isVisible():
+            self._asked = None
+            return
+        if self.is_finished or self.progress.isHidden():
+            self._patience.start()
+        self._asked = self.settings
+        self.jobs.submit(self.settings)
+
+    def cancel(self) -> None:
+        if not self.is_finished:
+            self.jobs.cancel()
+            self.playback.pause()
+            self._is_cancelled = True
+            self._patience.stop()
+            self._show_status()
+
+    def _edit(self, changes: Mapping[str, Any], continues: bool) -> None:
+        changes = self.settings.edit_at(self.playback.at, changes)
+        self.edits.drag(changes) if continues else self.edits.set(changes)
+
+    def _follow_settings(self) -> None:
+        asked, settings, sweep = self._asked, self.settings, self.playback.timeline.edit_for
+        if asked is not None and asked.without_cosmetics() == settings.without_cosmetics():
+            self._draw()
+        else:
+            swept = sweep(0) if sweep and asked is not None and not self._is_sweeping else ()
+            if any(getattr(asked, name) != getattr(settings, name) for name in swept):
+                self.playback.pause()  # The user has taken hold of what the playback was moving.
+            self.restart()
+        self.form.clear_complaints()
+        self._show_settings()
+
+    def _follow_playback(self) -> None:
+        if sweep := self.playback.timeline.edit_for:
+            self._is_sweeping = True
+            self.edits.drag(sweep(self.playback.at))
+            self._is_sweeping = False
+        else:
+            self._draw()
+            if self.settings.shown_at(self.playback.at):
+                self._show_settings()
+
+    def _take_report(self) -> None:
+        if (report := self.jobs.take()) is None:
+            return
+        before, self._report = self.result, report
+        if report.result is not None:
+            self.result = report.result
+            timeline = report.result.timeline()
+            if (self._opens_anew and self.is_answered) or type(before) is not type(report.result):
+                self._opens_anew = False
+                self.playback.open(timeline)
+            else:
+                self.playback.set_timeline(timeline, self.is_answered)
+            self.stage.set_notes(report.result.notes())
+        elif self.is_answered:
+            self.playback.pause()
+        self._draw()
+        self._show_settings()
+        self._show_status()
+        if report.result is not None:
+            self.presented.emit()
+        QTimer.singleShot(0, self, self.jobs.mark_drawn)
+
+    def refresh(self) -> None:
+        """Draw everything anew, as after a change of theme."""
+        self.form.forget()
+        self._show_settings()
+        self._draw()
+        self.stage.view.refresh()
+
+    def frame(self) -> Frame[Any] | None:
+        return Frame(self.result, self.settings, self.playback.at, self.playback.is_playing) if self.result else None
+
+    def _draw(self) -> None:
+        if frame := self.frame():
+            self.stage.show_frame(frame)
+        if self.error:
+            self.stage.headline.set_text(self.error, "error")
+
+    def _show_settings(self) -> None:
+        report = self._report
+        offers = dict(report.offers) if report else {}
+        offers["data"] = dataclasses.replace(offers.get("data", Offer()), options=dict.fromkeys(self._files, ""))
+        self.form.present(
+            self.settings, report.settings if report else None, offers, self.settings.shown_at(self.playback.at)
+        )
+        self.sidebar.show_example_of(self.settings)
+
+    def _show_status(self) -> None:
+        is_slow = not self.is_finished and not self._patience.isActive()
+        if is_slow:
+            self.progress.display(
+                self.result.progress if self.result and self.is_answered else None, self._is_cancelled
+            )
+        if self.progress.isHidden() == is_slow:
+            self.progress.setVisible(is_slow)
+        if self.result is None:
+            self.stage.view.veil.display(_("Working…") if is_slow and not self._is_cancelled else "")
+        elif self.error or (is_slow and not self.is_answered):
+            self.stage.view.veil.display(_("Out of date"))
+        else:
+            self.stage.view.veil.display(_("Cancelled before the end") if self._is_cancelled else "")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._asked is None:
+            self.restart()
+        self._show_settings()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.playback.pause()
+        if not self.is_finished and not self._is_cancelled:
+            self.jobs.cancel()
+            self._patience.stop()
+            self._asked = None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Plain keys are not shortcuts, so that a focused control gets them first."""
+        match event.key():
+            case Qt.Key.Key_Space:
+                self.playback.toggle()
+            case Qt.Key.Key_Left | Qt.Key.Key_Right:
+                self.playback.step(1 if event.key() == Qt.Key.Key_Right else -1)
+            case Qt.Key.Key_Escape:
+                self.cancel()
+                self.stage.view.fill_with(None)
+            case _:
+                super().keyPressEvent(event)

@@ -1,0 +1,330 @@
+"""Drawing in pixels, by the routes that are fast in Qt's raster engine. Text is never read as markup."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph import functions
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from engine.arrays import Floats, Real
+from gui import theme
+
+# One for each slot of colour, so that no mark relies on colour alone.
+SHAPES = ("circle", "triangle", "square", "diamond", "down", "star", "plus", "left", "hexagon", "right", "cross")
+FAR = 1e7
+_BOXES = PrimitiveArray(QRectF, 4)
+_LINES, _FRAGMENTS = PrimitiveArray(QLineF, 4), PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+def shape_of(slot: int) -> str:
+    return SHAPES[slot % len(SHAPES)]
+
+
+@lru_cache(256)
+def _pen(colour: str, width: float, dash: str) -> QPen:
+    if not colour:
+        return QPen(Qt.PenStyle.NoPen)
+    pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        pen.setDashPattern([length / width for length in {"dash": (6, 4), "dot": (2, 3)}[dash]])
+    return pen
+
+
+@lru_cache(256)
+def _brush(colour: str) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
+
+
+@lru_cache(16)
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(theme.font(size, bold))
+
+
+@lru_cache(2048)
+def text_width(text: str, size: int = 13, bold: bool = False) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def elided(text: str, width: float, size: int = 13, bold: bool = False) -> str:
+    if text_width(text, size, bold) <= width:
+        return text
+    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def _outline(shape: str, radius: float) -> QPolygonF:
+    corners, turn, scale, dent = {
+        "circle": (24, 0, 1.0, 1.0),
+        "triangle": (3, -90, 1.35, 1.0),
+        "down": (3, 90, 1.35, 1.0),
+        "left": (3, 180, 1.35, 1.0),
+        "right": (3, 0, 1.35, 1.0),
+        "square": (4, 45, 1.27, 1.0),
+        "diamond": (4, 0, 1.3, 1.0),
+        "hexagon": (6, 0, 1.1, 1.0),
+        "star": (10, -90, 1.45, 0.5),
+        "plus": (8, 0, 1.45, 0.45),
+        "cross": (8, 45, 1.45, 0.45),
+    }[shape]
+    angles = np.radians(turn + np.arange(corners) * 360 / corners)
+    radii = radius * scale * np.resize([1.0, dent], corners)
+    return polygon(radii * np.cos(angles), radii * np.sin(angles))
+
+
+def polygon(x: Floats, y: Floats) -> QPolygonF:
+    made: QPolygonF = functions.create_qpolygonf(len(x))
+    functions.ndarray_from_qpolygonf(made)[:] = np.clip(np.column_stack([x, y]), -FAR, FAR)
+    return made
+
+
+@lru_cache(256)
+def _sprite(shape: str, size: float, fill: str, edge: str, ratio: float) -> QPixmap:
+    side = 2 * math.ceil((0.75 * size + 2) * ratio)
+    sprite = QPixmap(side, side)
+    sprite.fill(Qt.GlobalColor.transparent)
+    with QPainter(sprite) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        painter.setPen(_pen(edge, 1.4, ""))
+        painter.setBrush(_brush(fill))
+        painter.drawPolygon(_outline(shape, size / 2))
+    return sprite
+
+
+class Canvas:
+    """Colours are strings, and an empty one means none."""
+
+    def __init__(self, painter: QPainter, area: QRectF) -> None:
+        self.painter, self.area, self.look = painter, area, theme.current()
+        self.ratio = painter.deviceTransform().m11()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        self.painter.save()
+        self.painter.setClipRect(area.toAlignedRect(), Qt.ClipOperation.IntersectClip)
+        try:
+            yield
+        finally:
+            self.painter.restore()
+
+    def _tools(self, edge: str, width: float = 1.0, dash: str = "", fill: str = "") -> QPainter:
+        self.painter.setPen(_pen(edge, width, dash))
+        self.painter.setBrush(_brush(fill))
+        return self.painter
+
+    def segments(self, x0: Real, y0: Real, x1: Real, y1: Real, colour: str, width: float = 1.0) -> None:
+        """Any with a NaN end is left out."""
+        ends = np.column_stack(np.broadcast_arrays(x0, y0, x1, y1))
+        total = np.abs(ends).sum()
+        if not total < FAR:
+            ends = np.clip(ends[~np.isnan(ends).any(axis=1)], -FAR, FAR)
+        if len(ends):
+            _LINES.resize(len(ends))
+            _LINES.ndarray()[:] = ends
+            pen = QPen(_pen(colour, width, ""))
+            if width <= 1:  # Hairlines have a stroker of their own, ten times as fast.
+                pen.setCosmetic(self.ratio < 1.5 or len(ends) > 500)
+            elif len(colour) == 7:  # Overlapping ends close the gaps at the joints, where opaque.
+                pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+            self.painter.setPen(pen)
+            self.painter.drawLines(*_LINES.drawargs())
+
+    def line(self, x: Floats, y: Floats, colour: str, width: float = 2.0, dash: str = "") -> None:
+        """A NaN breaks the line, unless it is dashed. Stroking it as one wide path would take far longer."""
+        if dash:
+            self._tools(colour, width, dash).drawPolyline(polygon(np.clip(x, -9e3, 9e3), np.clip(y, -9e3, 9e3)))
+            return
+        if len(x) > 300:
+            x, y = _thinned(x, y, 1 if width <= 1 else 2)
+        self.segments(x[:-1], y[:-1], x[1:], y[1:], colour, width)
+
+    def stroke(self, start: QPointF, end: QPointF, colour: str, width: float = 1.0, dash: str = "") -> None:
+        self._tools(colour, width, dash).drawLine(start, end)
+
+    def arrow(self, start: QPointF, end: QPointF, colour: str, width: float = 2.4) -> None:
+        length = QLineF(start, end).length()
+        if length > 1:
+            back = (start - end) * (min(5 + 2.4 * width, 0.7 * length) / length)
+            side = QPointF(-back.y(), back.x()) * 0.48
+            self.stroke(start, end + back * 0.8, colour, width)
+            self._tools("", fill=colour).drawPolygon([end, end + back + side, end + back - side])
+
+    def fill(self, x: Floats, y: Floats, colour: str) -> None:
+        """With plain edges, which are much quicker, and which a line usually covers."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self._tools("", fill=colour).drawPolygon(polygon(x, y))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def fill_with_holes(self, outlines: list[tuple[Floats, Floats]], colour: str) -> None:
+        path = QPainterPath()
+        for x, y in outlines:
+            path.addPolygon(polygon(x, y))
+        self.painter.fillPath(path, _brush(colour))
+
+    def box(self, area: QRectF, fill: str, edge: str = "", radius: float = 0, width: float = 1.0) -> None:
+        if radius:
+            self._tools(edge, width, fill=fill).drawRoundedRect(area, radius, radius)
+        elif edge:
+            self._tools(edge, width, fill=fill).drawRect(area)
+        else:
+            self.painter.fillRect(area, _brush(fill))
+
+    def boxes(self, left: Real, top: Real, width: Real, height: Real, fill: str, edge: str = "") -> None:
+        """On whole pixels, which is several times quicker."""
+        left, top, right, bottom = (
+            np.rint(side) for side in np.broadcast_arrays(left, top, left + width, top + height)
+        )
+        _BOXES.resize(len(left))
+        _BOXES.ndarray()[:] = np.column_stack([left, top, right - left, bottom - top])
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if len(left):
+            self._tools(edge, fill=fill).drawRects(*_BOXES.drawargs())
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def circle(
+        self, centre: QPointF, radius: float, fill: str, edge: str = "", width: float = 1.0, dash: str = ""
+    ) -> None:
+        self._tools(edge, width, dash, fill).drawEllipse(centre, min(radius, 9e3), min(radius, 9e3))
+
+    def dots(self, x: Real, y: Real, fill: str, size: float = 5, shape: str = "circle", edge: str = "") -> None:
+        x, y = np.broadcast_arrays(np.atleast_1d(x), y)
+        seen = (np.abs(x) < 9e3) & (np.abs(y) < 9e3)
+        if not seen.any():
+            return
+        sprite = _sprite(shape, size, fill, edge, self.ratio)
+        _FRAGMENTS.resize(int(seen.sum()))
+        table = _FRAGMENTS.ndarray()
+        # On whole device pixels a sprite is copied rather than resampled.
+        table[:, 0], table[:, 1] = (np.rint(along[seen] * self.ratio) / self.ratio for along in (x, y))
+        table[:, 2:] = 0, 0, sprite.width(), sprite.width(), 1 / self.ratio, 1 / self.ratio, 0, 1
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), sprite)  # type: ignore[call-arg]
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def cloud(self, x: Real, y: Real, colour: str) -> None:
+        """Thousands of specks, darker where they pile up."""
+        if len(x) <= 1000:
+            self.dots(x, y, theme.tint(colour, 0.45), 4)
+            return
+        columns, rows = (x - self.area.left()) / 2, (y - self.area.top()) / 2
+        width, height = int(self.area.width()) // 2, int(self.area.height()) // 2
+        seen = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        cells = rows[seen].astype(np.intp) * width + columns[seen].astype(np.intp)
+        pixels = np.zeros(width * height, dtype=np.uint32)
+        pixels[cells] = _piles(colour)[np.minimum(np.bincount(cells)[cells], 7)]
+        self.picture(
+            QRectF(self.area.left(), self.area.top(), 2 * width, 2 * height), pixels.reshape(height, width), False
+        )
+
+    def marker(self, at: QPointF, fill: str, size: float = 11, shape: str = "circle", edge: str | None = None) -> None:
+        sprite = _sprite(shape, size, fill, self.look.card if edge is None else edge, self.ratio)
+        side = sprite.width() / self.ratio
+        corner = QPointF(*(round((along - side / 2) * self.ratio) / self.ratio for along in (at.x(), at.y())))
+        self.painter.drawPixmap(QRectF(corner.x(), corner.y(), side, side), sprite, QRectF(sprite.rect()))
+
+    def handle(self, at: QPointF, colour: str = "") -> None:
+        """The look of everything that can be dragged in two directions."""
+        self.circle(at, 8, self.look.card, colour or self.look.ink, 2.2)
+
+    def picture(self, area: QRectF, pixels: NDArray[np.uint32], smooth: bool) -> None:
+        """Rows of ARGB, from the top."""
+        pixels = np.ascontiguousarray(pixels)
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.drawImage(area, image)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def text(
+        self, x: float, y: float, text: str, colour: str = "", size: int = 13, bold: bool = False, align: float = 0
+    ) -> float:
+        """`y` is the middle of the line; `align` runs from 0 for left to 1 for right. Returns the width."""
+        width = text_width(text, size, bold)
+        self.painter.setFont(theme.font(size, bold))
+        self._tools(colour or self.look.ink).drawText(QPointF(x - align * width, round(y + 0.36 * size)), text)
+        return width
+
+    def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:
+        self.painter.setFont(theme.font(size))
+        self._tools(self.look.muted).drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+    def tag_area(self, centre: QPointF, text: str, size: int = 13) -> QRectF:
+        """Where a tag goes, held within the canvas."""
+        width, height, area = text_width(text, size, bold=True) + 12, size + 8, self.area
+        left = max(min(centre.x() - width / 2, area.right() - width - 1), area.left() + 1)
+        top = max(min(centre.y() - height / 2, area.bottom() - height - 1), area.top() + 1)
+        return QRectF(round(left) + 0.5, round(top) + 0.5, round(width), height)
+
+    def tag(self, area: QRectF, text: str, edge: str = "", size: int = 13) -> None:
+        """With no edge it is solid, like the handles that carry a value."""
+        look = self.look
+        self.box(area, look.card if edge else look.ink, edge, radius=4)
+        self.text(area.center().x(), area.center().y(), text, look.ink if edge else look.card, size, True, 0.5)
+
+
+def _thinned(x: Floats, y: Floats, cell: int) -> tuple[Floats, Floats]:
+    """Without the points that stay in the same few pixels as the one before."""
+    column, row = np.floor(x / cell), np.floor(y / cell)
+    keep = np.ones(len(x), dtype=bool)
+    keep[1:-1] = (column[1:-1] != column[:-2]) | (row[1:-1] != row[:-2])
+    return x[keep], y[keep]
+
+
+def envelope(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A curve that runs left to right, cut to the highest and lowest point of each column of pixels."""
+    if len(x) < 3 * (x[-1] - x[0]) + 8:
+        return x, y
+    firsts = np.flatnonzero(np.diff(np.floor(x), prepend=-np.inf))
+    extremes = np.column_stack([np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)]).ravel()
+    return np.concatenate([x[:1], x[firsts].repeat(2), x[-1:]]), np.concatenate([y[:1], extremes, y[-1:]])
+
+
+def argb(colour: str) -> int:
+    return QColor(colour).rgba()
+
+
+@lru_cache(16)
+def _piles(colour: str) -> NDArray[np.uint32]:
+    opacities = 1 - 0.55 ** np.arange(8)
+    return np.array([argb(theme.tint(colour, share)) for share in opacities], dtype=np.uint32)
+
+
+@lru_cache(16)
+def ramp(first: str, last: str) -> NDArray[np.uint32]:
+    return np.array([argb(theme.blend(first, last, step / 255)) for step in range(256)], dtype=np.uint32)
+
+
+class Sheet:
+    """A layer that is drawn once and then copied. If it only grows, only the new part is drawn."""
+
+    def __init__(self, opaque: bool = False) -> None:
+        self._opaque = opaque
+        self._pixmap = QPixmap()
+        self._key: object = None
+        self._upto = 0.0
+
+    def paint(self, canvas: Canvas, key: object, draw: Callable[[Canvas], None]) -> None:
+        self.grow(canvas, key, 0, lambda onto, _since: draw(onto))
+
+    def grow(self, canvas: Canvas, key: object, upto: float, draw: Callable[[Canvas, float | None], None]) -> None:
+        """`draw` is told how far the sheet has got, or None if it is blank."""
+        key = (key, canvas.area, canvas.ratio, canvas.look)
+        is_blank = key != self._key or upto < self._upto
+        if is_blank:
+            size = (canvas.area.size() * canvas.ratio).toSize()
+            if self._pixmap.size() != size:
+                self._pixmap = QPixmap(size)
+            self._pixmap.setDevicePixelRatio(canvas.ratio)
+            self._pixmap.fill(QColor(canvas.look.card) if self._opaque else Qt.GlobalColor.transparent)
+        if is_blank or upto > self._upto:
+            with QPainter(self._pixmap) as painter:
+                painter.translate(-canvas.area.topLeft())
+                draw(Canvas(painter, canvas.area), None if is_blank else self._upto)
+        self._key, self._upto = key, upto
+        canvas.painter.drawPixmap(canvas.area.topLeft(), self._pixmap)

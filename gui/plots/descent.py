@@ -1,0 +1,264 @@
+"""The panels that the race and the saddle share: the surface, and one step taken apart."""
+
+import math
+from typing import TypeVar
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtWidgets import QWidget
+
+from engine.arrays import Floats
+from engine.descent.anatomy import Anatomy, next_step
+from engine.descent.relief import Eye
+from engine.descent.result import DescentResult
+from engine.descent.surface import Box, Point
+from engine.descent.track import Track
+from engine.text import _, number, rounded
+from gui.plots.canvas import Canvas, envelope, shape_of
+from gui.plots.formula import draw_formula, formula_width
+from gui.plots.ground import FlatGround, Ground, ReliefGround
+from gui.plots.labels import around, draw_callout
+from gui.plots.panel import Desk, Drag, Frame, Key, Panel, is_near
+from gui.plots.plot import Plot
+from gui.plots.scale import Scale
+from gui.plots.table import Line, draw_table, line_areas
+from gui.plots.trails import Trails
+
+D = TypeVar("D", bound=DescentResult)
+NO_AXIS = Scale((0, 1), fixed_ticks=())
+LABEL_ANGLES = (30, 120, 205, 320, 75, 165, 250, 350, 100, 285, 140)
+
+
+def inspected(frame: Frame[D]) -> tuple[Track, Anatomy] | None:
+    track = None if frame.is_playing else frame.result.track_named(frame.settings.inspect)
+    anatomy = track and next_step(track, frame.at)
+    return (track, anatomy) if track and anatomy and anatomy.is_finite else None
+
+
+def toggle_inspection(desk: Desk, frame: Frame[D], track: Track) -> Drag:
+    name = track.course.badge.name
+
+    def toggle(_point: QPointF) -> None:
+        desk.edits.drag({"inspect": "" if frame.settings.inspect == name and not frame.is_playing else name})
+        desk.pause()
+
+    return toggle
+
+
+class SurfacePlot(Plot[D]):
+    ground: Ground
+
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
+        self._trails = Trails(dots_up_to=100)
+        self._is_orbiting = False
+
+    @property
+    def in_relief(self) -> bool:
+        return bool(self.frame.settings.show == "3d")
+
+    def title(self) -> str:
+        return _("Loss surface")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        if self.in_relief:
+            return NO_AXIS, NO_AXIS
+        (across, up), (x, y) = self.result.box.spans, self.result.surface.axes
+        return Scale(across, _(x)), Scale(up, _(y))
+
+    def has_equal_axes(self) -> bool:
+        return self.result.surface.equal_axes and not self.in_relief
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._is_orbiting &= self.is_dragging
+        surface = self.result.surface
+        if self.in_relief:
+            box = self.ground.box if self.is_dragging else self.result.box
+            fineness = 0.5 if self._is_orbiting else 1.5
+            ground: Ground = ReliefGround(surface, box, self.area, Eye(*self.frame.settings.camera), fineness)
+        else:
+            ground = FlatGround(surface, Box(*self.xs.span, *self.ys.span), self.area)
+        if ground != getattr(self, "ground", None):
+            self.ground = ground
+
+    def backdrop_key(self) -> object:
+        return self.ground
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        self.ground.draw(canvas)
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        ground, tracks = self.ground, self.result.tracks
+        self._trails.paint(
+            canvas,
+            ground,
+            tracks,
+            self.at,
+            lambda track, part: ground.path(track.x[part], track.y[part]),
+            lambda track, part: ground.place(track.x[part], track.y[part]),
+        )
+        taken = self.draw_landmarks(canvas)
+        if start := ground.spot(self.result.start):
+            canvas.handle(start)
+            side, is_high = int(start.x() > self.area.center().x()), start.y() < self.area.center().y()
+            # On the side away from the middle, where the trails seldom go.
+            height = min(max(start.y() + (-19 if is_high else 19), self.area.top() + 9), self.area.bottom() - 9)
+            width = canvas.text(start.x() - 12 + 24 * side, height, _("drag the start"), align=side)
+            taken += [around(start, 10), QRectF(start.x() - 12 + side * (24 - width), height - 8, width, 16)]
+        spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
+        taken += [around(spot, 8) for spot in spots.values()]
+        if found := inspected(self.frame):
+            self._draw_step(canvas, found[1], taken)
+        for track, spot in spots.items():
+            if not found:
+                self._draw_name(canvas, track, spot, taken)
+        for track, spot in spots.items():
+            slot = track.course.badge.slot
+            canvas.marker(spot, canvas.look.nth(slot), 12, shape_of(slot))
+
+    def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
+        """Draws over the trails. Returns the places that labels must keep clear of."""
+        return []
+
+    def _draw_name(self, canvas: Canvas, track: Track, spot: QPointF, taken: list[QRectF]) -> None:
+        badge, anchor = track.course.badge, spot
+        if track.course.is_noisy:  # The label of a jittering runner stays calm.
+            anchor = self.ground.spot(track.steady_point_at(self.at)) or spot
+        has_diverged = track.stop_at(self.at) == "diverged"
+        text = _("{name} diverged").format(name=badge.title) if has_diverged else badge.title
+        draw_callout(canvas, anchor, spot, text, canvas.look.nth(badge.slot), LABEL_ANGLES[badge.slot], taken)
+
+    def _draw_step(self, canvas: Canvas, step: Anatomy, taken: list[QRectF]) -> None:
+        origin, look = self.ground.spot(step.origin), canvas.look
+        moves = [(_("step"), look.ink, step.step), (_("−gradient"), look.error, step.downhill)]
+        if step.momentum:
+            moves.append((_("momentum"), look.accent, step.momentum))
+        box = self.ground.box
+        longest = max(math.hypot(dx / box.width, dy / box.height) for _name, _colour, (dx, dy) in moves)
+        if origin is None or longest < 1e-15:
+            return
+        zoom = rounded(0.17 / longest, 1) if not 0.09 < longest < 0.5 else 1.0
+        tips = [self.ground.tip(step.origin, (zoom * dx, zoom * dy)) for _name, _colour, (dx, dy) in moves]
+        for (_name, colour, _move), tip in zip(moves, tips, strict=True):
+            canvas.arrow(origin, tip, colour, 4 if colour == look.ink else 2.2)
+        for (name, colour, _move), tip in zip(moves, tips, strict=True):
+            if not is_near(tip, origin, 2):
+                angle = math.degrees(math.atan2(origin.y() - tip.y(), tip.x() - origin.x()))
+                draw_callout(canvas, tip, tip, name, colour, angle, taken)
+        if zoom != 1:
+            text = _("arrows ×{zoom}").format(zoom=number(zoom))
+            canvas.tag(canvas.tag_area(self.area.topRight() + QPointF(-60, 16), text, 12), text, look.faint, 12)
+
+    def drag_at(self, point: QPointF) -> Drag | None:
+        start = self.ground.spot(self.result.start)
+        if self.in_relief and not (start and is_near(start, point)):
+            return self._orbit_from(point)
+        return self._move_start if self.area.adjusted(-8, -8, 8, 8).contains(point) else None
+
+    def _move_start(self, point: QPointF) -> None:
+        if (value := self.ground.value_at(point)) and self.result.surface.has_value(value):
+            self.desk.edits.drag({"start": self.snapped(self.ground.box.rounded(value), point)})
+
+    def snapped(self, value: Point, point: QPointF) -> Point:
+        return value
+
+    def _orbit_from(self, first: QPointF) -> Drag:
+        eye = Eye(*self.frame.settings.camera)
+
+        def orbit(point: QPointF) -> None:
+            moved = point - first
+            self._is_orbiting |= not moved.isNull()
+            self.desk.edits.drag({"camera": eye.orbited(0.4 * moved.x(), 0.3 * moved.y())})
+
+        return orbit
+
+    def scrolled(self, notches: float) -> None:
+        if self.in_relief:
+            self.desk.edits.drag({"camera": Eye(*self.frame.settings.camera).orbited(0, 0, 1.15**notches)})
+
+    def hint_at(self, point: QPointF) -> str:
+        surface = self.result.surface
+        if not self.area.contains(point) or not (value := self.ground.value_at(point)):
+            return ""
+        loss = number(float(surface.loss(*value))) if surface.has_value(value) else _("undefined")
+        return _("({x}, {y}) · loss {loss}").format(x=number(value[0], 3), y=number(value[1], 3), loss=loss)
+
+
+class TrackPlot(Plot[D]):
+    """Some value of each runner against the clock."""
+
+    has_grid = True
+
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(desk, parent)
+        self._trails = Trails()
+
+    def heights(self, track: Track, part: slice) -> Floats:
+        raise NotImplementedError
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        self._trails.paint(
+            canvas,
+            (self.xs, self.ys),
+            self.result.tracks,
+            self.at,
+            lambda track, part: envelope(*self.pixels(track.ticks[part], self.heights(track, part))),
+        )
+
+    def draw_labels(self, canvas: Canvas) -> None:
+        for track in self.result.tracks:
+            last, slot = track.count_at(self.at) - 1, track.course.badge.slot
+            spot = self.point(track.ticks[last], self.heights(track, slice(last, last + 1))[0])
+            canvas.marker(self.within(spot), canvas.look.nth(slot), 9, shape_of(slot))
+
+    def drag_at(self, point: QPointF) -> Drag | None:
+        return (lambda to: self.desk.seek(self.value_at(to)[0])) if self.area.contains(point) else None
+
+
+class RunnerTable(Panel[D]):
+    """A line for each runner. A click on one takes its next step apart."""
+
+    def listed(self) -> list[Track]:
+        return list(self.result.tracks)
+
+    def legend(self) -> list[Key]:
+        return [Key(_("click a runner to see its step"), "", "none")]
+
+    def draw_lines(self, canvas: Canvas, heads: list[str], widths: list[float], cells: list[list[str]]) -> None:
+        look, lines = canvas.look, []
+        for track, own in zip(self.listed(), cells, strict=True):
+            badge = track.course.badge
+            colour = look.error if track.stop_at(self.at) in ("diverged", "undefined") else look.muted
+            lines.append(Line([badge.title, *own], badge.slot, badge.name == self.frame.settings.inspect, last=colour))
+        draw_table(canvas, canvas.area, ["", *heads], widths, lines)
+
+    def drag_at(self, point: QPointF) -> Drag | None:
+        tracks = self.listed()
+        areas = line_areas(QRectF(self.surface.rect()), len(tracks))[1:]
+        track = next((track for track, area in zip(tracks, areas, strict=True) if area.contains(point)), None)
+        return toggle_inspection(self.desk, self.frame, track) if track else None
+
+
+class StepBoard(Panel[DescentResult]):
+    def title(self) -> str:
+        found = inspected(self.frame)
+        message = _("{name}, update {number}")
+        return message.format(name=found[0].course.badge.title, number=number(found[1].number, 9)) if found else ""
+
+    def draw(self, canvas: Canvas) -> None:
+        if not (found := inspected(self.frame)):
+            return
+        step, look = found[1], canvas.look
+        top, *places = line_areas(canvas.area, len(step.lines))
+        size = int(min(14, max(10, 0.7 * top.height())))
+        column = 5.6 * size
+        rights = top.right() - 8 - column, top.right() - 8
+        constants = ", ".join(f"{symbol} = {number(value)}" for symbol, value in step.constants.items())
+        canvas.text(top.left() + 7, top.center().y(), constants, look.muted, 12)
+        for right, name in zip(rights, self.result.surface.axes, strict=True):
+            canvas.text(right, top.center().y(), _(name), look.muted, 12, align=1)
+        for place, (latex, values) in zip(places, step.lines, strict=True):
+            fitting = min(1, (rights[0] - column - top.left()) / formula_width(canvas, latex, size + 2))
+            draw_formula(canvas, place.left() + 7, place.center().y(), latex, max(6, int((size + 2) * fitting)))
+            for right, value in zip(rights, values, strict=True):
+                canvas.text(right, place.center().y(), number(value), size=size, bold=place is places[-1], align=1)

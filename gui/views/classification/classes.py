@@ -1,0 +1,89 @@
+"""More than two classes."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.labs.classification.result import ClassesResult, fixed
+from engine.metrics.confusion import Matrix
+from engine.result import Undefined
+from engine.text import _, number
+from gui.plots.canvas import Canvas, elided, shape_of
+from gui.plots.matrix import cell_text, draw_matrix, grid_area
+from gui.plots.panel import Panel
+from gui.plots.plot import Plot
+from gui.plots.scale import Scale
+from gui.plots.table import Line, draw_table
+from gui.views.classification.curves import roc_scales
+
+MOST_CURVES = 8
+SCORES = ("precision", "recall", "f1")
+
+
+def _matrix(panel: Panel[ClassesResult]) -> Matrix:
+    return panel.result.found.matrix(int(panel.at) + 1)
+
+
+class FullMatrix(Panel[ClassesResult]):
+    def title(self) -> str:
+        return _("Confusion matrix")
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_matrix(canvas, _matrix(self), self.result.found.sample.classes, self.frame.settings.cells)
+
+    def hint_at(self, point: QPointF) -> str:
+        names = self.result.found.sample.classes
+        grid = grid_area(QRectF(self.surface.rect()), names)
+        if not grid.adjusted(0, 0, -1, -1).contains(point):
+            return ""
+        row = int(len(names) * (point.y() - grid.top()) / grid.height())
+        column = int(len(names) * (point.x() - grid.left()) / grid.width())
+        value = cell_text(_matrix(self), self.frame.settings.cells, row, column)
+        return _("“{actual}” called “{predicted}”: {value}").format(
+            actual=names[row], predicted=names[column], value=value
+        )
+
+
+class ClassTable(Panel[ClassesResult]):
+    def title(self) -> str:
+        return _("Each class against the rest")
+
+    def draw(self, canvas: Canvas) -> None:
+        matrix, names = _matrix(self), self.result.found.sample.classes
+        room = max(2, int(canvas.area.height() // 16) - 3)
+        lines = [
+            Line([name, *(fixed(getattr(counts, score)) for score in SCORES), number(cases, 9)])
+            for name, counts, cases in zip(names[:room], matrix.per_class(), matrix.support, strict=False)
+        ]
+        if len(names) > room:
+            lines[-1] = Line([_("and {count} more").format(count=len(names) - room + 1), "", "", "", ""])
+        for title, mean in ((_("Macro average"), matrix.macro), (_("Weighted by cases"), matrix.weighted)):
+            lines.append(Line([title, *(fixed(mean(score)) for score in SCORES), ""], is_bold=True))
+        draw_table(
+            canvas, canvas.area, ["", _("Precision"), _("Recall"), _("F1"), _("Cases")], [3, 2, 2, 2, 1.5], lines
+        )
+
+
+class AllCurves(Plot[ClassesResult]):
+    animated = False
+
+    def title(self) -> str:
+        return _("ROC of each class against the rest")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        return roc_scales()
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        found, look = self.result.found, canvas.look
+        canvas.line(*self.pixels([0, 1], [0, 1]), look.muted, 1, "dash")
+        shown = list(zip(found.sample.classes, found.rankings, look.classes, strict=False))[:MOST_CURVES]
+        for place, (name, ranking, colour) in enumerate(shown):
+            if not isinstance(ranking.auc, Undefined):
+                x, y = self.pixels(ranking.curve.fpr, ranking.curve.tpr)
+                canvas.line(x, y, colour, 2.2)
+                canvas.marker(QPointF(x[len(x) // 3], y[len(x) // 3]), colour, 11, shape_of(place))
+            spot = self.area.bottomRight() - QPointF(20, 22 * (len(shown) - place))
+            canvas.marker(spot, colour, 11, shape_of(place))
+            text = _("{name}: AUC {area}").format(name=elided(name, 130), area=fixed(ranking.auc))
+            canvas.text(spot.x() - 14, spot.y(), text, size=14, align=1)
+        if len(found.rankings) > MOST_CURVES:
+            text = _("the first {count} classes").format(count=MOST_CURVES)
+            canvas.text(self.area.right() - 12, self.area.bottom() - 22 * MOST_CURVES - 22, text, look.muted, align=1)

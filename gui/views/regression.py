@@ -1,0 +1,298 @@
+"""Regression metrics: points to drag, errors as sticks or squares, and the sums of squares."""
+
+from typing import ClassVar
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats, Ints, spread_out
+from engine.descent.surface import Box
+from engine.labs.regression.result import RegressionResult
+from engine.metrics.regression import Errors
+from engine.result import Undefined
+from engine.text import N_, _, number, short
+from gui import theme
+from gui.plots.canvas import Canvas
+from gui.plots.formula import draw_formula, draw_fraction, fraction_width
+from gui.plots.panel import REACH, Drag, Frame, Key, Panel, is_near
+from gui.plots.plot import Plot
+from gui.plots.scale import Scale
+from gui.plots.scatter import split_keys
+from gui.plots.view import Tile, beside, stacked
+
+MOST_POINTS, MOST_SQUARES = 600, 100
+
+
+def _sum_colour(name: str) -> str:
+    look = theme.current()
+    return {"sst": look.muted, "ssr": look.nth(2), "sse": look.train}[name]
+
+
+class PointsPlot(Plot[RegressionResult]):
+    """The points and the line can be dragged. A click adds a point, and a right click deletes one."""
+
+    animated = False
+
+    def scales(self) -> tuple[Scale, Scale]:
+        result = self.result
+        across = result.points.features[0] if result.has_curve else _("predicted")
+        x, y = map(Scale, result.spans, (across, result.points.target))
+        return x, y
+
+    def shown(self, held: bool) -> Ints:
+        rows = spread_out(len(self.result.points), MOST_POINTS)
+        return rows.compress(self.result.is_held[rows] == held)
+
+    def draw_gaps(self, canvas: Canvas, rows: Ints, start: Floats, end: Floats, colour: str, as_squares: bool) -> None:
+        x, y0 = self.pixels(self.result.across[rows], start[rows])
+        y1 = np.clip(self.py(end[rows]), -4e3, 4e3)
+        is_few = len(self.result.points) <= MOST_SQUARES
+        if as_squares:
+            # A square on the screen, on the side of its stick that the fit leaves free.
+            sides = np.abs(y1 - y0)
+            leans = (
+                np.where((y1 > y0) == (self.result.judged.weights[:1].sum() > 0), -1, 0) if self.result.has_curve else 0
+            )
+            few = spread_out(len(rows), MOST_SQUARES)
+            canvas.boxes(
+                (x + leans * sides)[few],
+                np.minimum(y0, y1)[few],
+                sides[few],
+                sides[few],
+                theme.tint(colour, 0.15 if is_few else 0.05),
+                theme.tint(colour, 0.55 if is_few else 0.3),
+            )
+        canvas.segments(x, y0, x, y1, colour if is_few else theme.tint(colour, 0.4), 2 if is_few else 1)
+
+    def draw_points(self, canvas: Canvas, held: bool) -> None:
+        rows, key, is_few = self.shown(held), split_keys()[held], len(self.result.points) <= MOST_SQUARES
+        x, y = self.pixels(self.result.across[rows], self.result.points.y[rows])
+        canvas.dots(x, y, key.colour, 12 if is_few else 4.5, key.mark, canvas.look.card if is_few else "")
+
+    def draw_fits(self, canvas: Canvas) -> None:
+        result, look = self.result, canvas.look
+        if result.best.curve is None:
+            canvas.line(*self.pixels(self.xs.span, self.xs.span), look.ink, 2.4)
+            return
+        x = result.points.curve_x
+        colour, width, dash = (look.muted, 1.6, "dash") if result.own else (look.ink, 2.4, "")
+        canvas.line(*self.pixels(x, result.best.curve), colour, width, dash)
+        if result.own:
+            ends = np.array(self.xs.span)
+            canvas.line(*self.pixels(ends, result.own.weights[0] * ends + result.own.intercept), look.ink, 2.4)
+            for handle in self._handles():
+                canvas.handle(self.within(self.point(*handle)))
+
+    def _handles(self) -> list[tuple[float, float]]:
+        own, (left, right) = self.result.own, self.xs.span
+        places = (left + share * (right - left) for share in (0.06, 0.94))
+        return [(x, float(own.weights[0]) * x + own.intercept) for x in places] if own else []
+
+    def _row_at(self, point: QPointF) -> int | None:
+        rows = spread_out(len(self.result.points), MOST_POINTS)
+        place, distance = self.nearest(point, self.result.across[rows], self.result.points.y[rows])
+        return int(self.result.points.rows[rows[place]]) if distance < REACH else None
+
+    def drag_at(self, point: QPointF) -> Drag | None:
+        result, edits, handles = self.result, self.desk.edits, self._handles()
+        for moved, fixed in zip(handles, handles[::-1], strict=True):
+            if is_near(self.within(self.point(*moved)), point):
+                return lambda to: edits.drag({"line": result.line_through(fixed, (moved[0], self.value_at(to)[1]))})
+        if not result.has_curve or not self.area.contains(point):
+            return None
+        row, box = self._row_at(point), Box(*self.xs.span, *self.ys.span)
+        if (
+            row is None
+            and result.own
+            and abs(self.py(result.own.weights[0] * self.value_at(point)[0] + result.own.intercept) - point.y()) < 8
+        ):
+            slope = float(result.own.weights[0])
+            return lambda to: edits.drag({"line": result.line_with_slope(slope, box.rounded(self.value_at(to)))})
+        chosen = result.next_row if row is None else row
+        return lambda to: edits.drag(result.settings.moving(chosen, *box.rounded(self.value_at(to))))
+
+    def other_click(self, point: QPointF) -> None:
+        if (row := self._row_at(point)) is not None:
+            self.desk.edits.set({"removed": (*self.frame.settings.removed, row)})
+
+    def hint_at(self, point: QPointF) -> str:
+        if (row := self._row_at(point)) is None:
+            return ""
+        place = int((self.result.points.rows == row).argmax())
+        y, predicted = self.result.points.y[place], self.result.judged.predicted[place]
+        return _("{y} − {predicted} = {error}").format(
+            y=number(y), predicted=number(predicted), error=number(y - predicted, 3)
+        )
+
+
+class Points(PointsPlot):
+    def title(self) -> str:
+        return (
+            _("Drag a point, click to add, right-click to delete")
+            if self.result.has_curve
+            else _("Actual against predicted")
+        )
+
+    def legend(self) -> list[Key]:
+        best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own else []
+        return [*split_keys(self.result.judged.test is not None), *best]
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        result = self.result
+        for held, key in zip((True, False), split_keys()[::-1], strict=True):
+            self.draw_gaps(
+                canvas,
+                self.shown(held),
+                result.points.y,
+                result.judged.predicted,
+                key.colour,
+                result.settings.show == "squares",
+            )
+        self.draw_points(canvas, held=False)
+        self.draw_points(canvas, held=True)
+        self.draw_fits(canvas)
+
+
+class TotalSum(PointsPlot):
+    name: ClassVar[str] = "sst"
+    caption: ClassVar[str] = N_("SST {value}: point to mean")
+
+    def title(self) -> str:
+        return _(self.caption).format(value=number(getattr(self.result.judged.train, self.name)))
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        result = self.result
+        y, predicted, mean = (
+            result.points.y,
+            result.judged.predicted,
+            np.full(len(result.points), result.judged.train.mean),
+        )
+        start, end = {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[self.name]
+        self.draw_gaps(canvas, self.shown(False), start, end, _sum_colour(self.name), len(y) <= MOST_SQUARES)
+        self.level(canvas, mean[0], canvas.look.muted, 1.5, "dot")
+        canvas.text(self.area.left() + 4, self.py(mean[0]) - 9, _("mean"), canvas.look.muted, 12)
+        self.draw_points(canvas, held=False)
+        self.draw_fits(canvas)
+
+    def _row_at(self, point: QPointF) -> int | None:
+        row = super()._row_at(point)
+        return None if row is None or self.result.is_held[self.result.points.rows == row].any() else row
+
+
+class RegressionSum(TotalSum):
+    name, caption = "ssr", N_("SSR {value}: fit to mean")
+
+
+class ErrorSum(TotalSum):
+    name, caption = "sse", N_("SSE {value}: point to fit")
+
+
+class Bars(Plot[RegressionResult]):
+    animated = False
+
+    def title(self) -> str:
+        return _("They add up") if self.result.judged.train.adds_up else _("They do not add up")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        train = self.result.judged.train
+        longest = max(1.3 * train.sst, min(1.03 * (train.ssr + train.sse), 1e300)) or 1.0
+        return Scale((0, longest), _("sum of squares on the training rows")), Scale(
+            (1.6, -0.6), fixed_ticks=((0, "SST"), (1, "SSR + SSE"))
+        )
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        train = self.result.judged.train
+        self.upright(canvas, train.sst, canvas.look.ink, 1.5, "dash")
+        for name, row, start in (("sst", 0, 0.0), ("ssr", 1, 0.0), ("sse", 1, train.ssr)):
+            value = getattr(train, name)
+            bar = QRectF(self.point(start, row - 0.33), self.point(start + value, row + 0.33))
+            canvas.box(bar, theme.blend(canvas.look.card, _sum_colour(name), 0.35), _sum_colour(name))
+            if bar.width() > 34:
+                text = f"{name.upper()} {short(value, 4)}" if bar.width() > 100 else name.upper()
+                canvas.text(bar.center().x(), bar.center().y(), text, size=14, bold=True, align=0.5)
+
+
+class Residuals(Plot[RegressionResult]):
+    animated = False
+
+    def title(self) -> str:
+        return _("Residuals: actual − predicted")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        result = self.result
+        across, (bottom, top) = result.spans
+        name = result.points.features[0] if result.has_curve else _("predicted")
+        return Scale(across, name), Scale((0.5 * (bottom - top), 0.5 * (top - bottom)))
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        result = self.result
+        self.level(canvas, 0, canvas.look.ink, 1.5)
+        rows = spread_out(len(result.points), MOST_POINTS)
+        x, y = self.pixels(result.across[rows], result.points.y[rows] - result.judged.predicted[rows])
+        y = np.clip(y, self.area.top() + 4, self.area.bottom() - 4)
+        for held, key in zip((False, True), split_keys(), strict=True):
+            side = result.is_held[rows] == held
+            canvas.dots(x[side], y[side], key.colour, 8 if len(rows) <= MOST_SQUARES else 4, key.mark)
+
+
+def _fractions(errors: Errors) -> dict[str, tuple[str, str]]:
+    count = number(len(errors.y), 9)
+    return {
+        "mae": (short(errors.mae * len(errors.y), 4), count),
+        "mse": (short(errors.sse, 4), count),
+        "r2": (f"{short(errors.sst, 4)} − {short(errors.sse, 4)}", short(errors.sst, 4)),
+    }
+
+
+class Scores(Panel[RegressionResult]):
+    animated = False
+    FORMULAS: ClassVar[dict[str, tuple[str, str]]] = {
+        "mae": ("MAE", r"\frac{\Sigma\, |y - \hat{y}|}{n}"),
+        "mse": ("MSE", r"\frac{\Sigma\, (y - \hat{y})^2}{n}"),
+        "rmse": ("RMSE", r"\sqrt{MSE}"),
+        "r2": ("R²", r"1 - \frac{SSE}{SST}"),
+    }
+
+    def title(self) -> str:
+        return _("Metrics of your line") if self.result.own else _("Metrics")
+
+    def draw(self, canvas: Canvas) -> None:
+        judged, look, area = self.result.judged, canvas.look, canvas.area
+        height = (area.height() - 18) / len(self.FORMULAS)
+        size = int(max(9, min(17, height / 2.9, area.width() / 31)))
+        rights = area.right() - 10 - 5.4 * size, area.right() - 10
+        for right, key in zip(rights, split_keys(), strict=True):
+            width = canvas.text(right, 9, key.text, look.muted, 12, align=1)
+            canvas.marker(QPointF(right - width - 8, 9), key.colour, 8, key.mark, edge="")
+        fractions = _fractions(judged.train)
+        for place, (name, (title, latex)) in enumerate(self.FORMULAS.items()):
+            middle, left = 18 + (place + 0.5) * height, 8 + 3.2 * size
+            canvas.text(8, middle, title, size=size)
+            left += draw_formula(canvas, left, middle, latex, size)
+            if name in fractions and left + fraction_width(*fractions[name], size - 1) < rights[0] - 4 * size:
+                draw_fraction(canvas, left, middle, *fractions[name], size - 1)
+            for right, errors in zip(rights, (judged.train, judged.test), strict=True):
+                score = getattr(errors, name) if errors else None
+                if score is None or isinstance(score, Undefined):
+                    canvas.text(right, middle, _("undefined") if score else "–", look.muted, 12, align=1)
+                else:
+                    canvas.text(
+                        right,
+                        middle,
+                        short(round(score, 12) if name == "r2" else score),
+                        size=size + 3,
+                        bold=True,
+                        align=1,
+                    )
+
+    def hint_at(self, point: QPointF) -> str:
+        scores = [errors.r2 for errors in (self.result.judged.train, self.result.judged.test) if errors]
+        return next((score.reason for score in scores if isinstance(score, Undefined)), "")
+
+
+def arrange(frame: Frame[RegressionResult]) -> Tile:
+    if frame.result.settings.show == "sums":
+        return stacked(
+            (56, beside((1, TotalSum), (1, RegressionSum), (1, ErrorSum))), (44, beside((57, Bars), (43, Scores)))
+        )
+    return beside((59, Points), (41, stacked((52, Scores), (48, Residuals))))

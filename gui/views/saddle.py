@@ -1,0 +1,202 @@
+"""The saddle: the surface with its curvature, the two cross-sections, and who has escaped."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine.arrays import Floats, span_of
+from engine.descent.surface import VERDICTS, Point
+from engine.descent.track import Track
+from engine.labs.saddle.result import STATES, SaddleResult
+from engine.text import _, number, short
+from gui import theme
+from gui.plots.canvas import Canvas, shape_of, text_width
+from gui.plots.descent import RunnerTable, StepBoard, SurfacePlot, TrackPlot, inspected
+from gui.plots.panel import Frame, Key, is_near
+from gui.plots.plot import Plot
+from gui.plots.scale import Scale
+from gui.plots.view import Tile, beside, stacked
+
+
+def _bend(value: float) -> str:
+    if abs(value) < 1e-9:
+        return _("flat: 0")
+    return (_("curves up: +{value}") if value > 0 else _("curves down: {value}")).format(value=number(value, 3))
+
+
+def _shade_noise(plot: Plot[SaddleResult], canvas: Canvas) -> None:
+    for first, last in plot.result.noisy_stretches():
+        area = QRectF(plot.px(first), plot.area.top(), plot.px(last) - plot.px(first), plot.area.height())
+        canvas.box(area, theme.tint(canvas.look.accent, 0.08))
+        if area.width() > 60:
+            canvas.text(area.right() - 6, area.bottom() - 30, _("noise on"), canvas.look.muted, 12, align=1)
+
+
+class Surface(SurfacePlot[SaddleResult]):
+    def draw_backdrop(self, canvas: Canvas) -> None:
+        super().draw_backdrop(canvas)
+        saddle, look = self.result.saddle, canvas.look
+        along = np.linspace(-12, 12, 241) * saddle.reach
+        for offset, colour, name in (
+            (0, look.muted, _("ridge")),
+            (1, look.contour, _("escaped")),
+            (-1, look.contour, ""),
+        ):
+            x, y = self.ground.place(*saddle.place(along, offset * saddle.reach))
+            canvas.segments(x[:-1:2], y[:-1:2], x[1::2], y[1::2], colour, 1.2)
+            if (
+                name
+                and not self.in_relief
+                and (spot := self.ground.spot(saddle.place(-3.9 * saddle.reach, offset * saddle.reach)))
+            ):
+                canvas.text(spot.x(), spot.y() - 10, name, look.muted, 12)
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        if (swarm := self.result.swarm) and self.result.has_noise:
+            canvas.cloud(
+                *self.ground.place(*swarm.frame_at(self.at)), canvas.look.nth(self.result.tracks[0].course.badge.slot)
+            )
+        super().draw_marks(canvas)
+
+    def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
+        """Arrows run downhill: in along the direction that curves up, and out along the one that curves down."""
+        saddle, look, taken = self.result.saddle, canvas.look, []
+        for value, (dx, dy) in zip(saddle.curvature.values, saddle.curvature.directions, strict=True):
+            for side in (1, -1):
+                near, far = (
+                    self.ground.tip(
+                        saddle.point, (side * length * saddle.reach * dx, side * length * saddle.reach * dy)
+                    )
+                    for length in (0.3, 1.25)
+                )
+                if abs(value) < 1e-9:
+                    canvas.stroke(near, far, look.ink, 2)
+                else:
+                    canvas.arrow(*((far, near) if value > 0 else (near, far)), look.ink, 2)
+            text, is_level = _bend(value), abs(far.x() - near.x()) > abs(far.y() - near.y())
+            width = text_width(text, bold=True)
+            area = (
+                QRectF(far.x() - width + 24, far.y() + 6, width, 18)
+                if is_level
+                else QRectF(far.x() + 12, far.y() - 4, width, 18)
+            )
+            canvas.text(area.left(), area.center().y(), text, bold=True)
+            taken.append(area)
+        return taken
+
+    def snapped(self, value: Point, point: QPointF) -> Point:
+        """Exactly on the ridge must be easy to hit."""
+        saddle = self.result.saddle
+        on_ridge = saddle.place(saddle.coordinates(*value)[0], 0.0)
+        spot = self.ground.spot(on_ridge)
+        return on_ridge if spot and is_near(spot, point, 6) else value
+
+
+class Sections(Plot[SaddleResult]):
+    animated = False
+
+    def title(self) -> str:
+        return _("Two cuts through the saddle")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        distance, *heights = self.result.saddle.sections
+        known = np.concatenate(heights)
+        return Scale((distance[0], distance[-1]), _("distance from the saddle")), Scale(
+            span_of(known[np.isfinite(known)], 0.12), _("loss")
+        )
+
+    def legend(self) -> list[Key]:
+        return [Key(_("along"), self.look.muted, "dash"), Key(_("across the ridge"), self.look.ink)]
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        saddle = self.result.saddle
+        distance, along, across = saddle.sections
+        known = np.isfinite(along)
+        canvas.line(*self.pixels(distance[known], along[known]), canvas.look.muted, 2, "dash")
+        canvas.line(*self.pixels(distance, across), canvas.look.ink, 2.2)
+        canvas.marker(self.point(0, saddle.level), canvas.look.ink, 9)
+
+
+class Distances(TrackPlot[SaddleResult]):
+    def title(self) -> str:
+        return _("Distance from the ridge")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        low, high = self.result.distance_span
+        logs = Scale((10 * low, high), kind="log").ticks(3)
+        ticks = ((low, "0"), *logs)
+        return Scale((0, self.result.settings.steps), _("steps"), "whole"), Scale(
+            (low / 2, high), kind="log", fixed_ticks=ticks
+        )
+
+    def heights(self, track: Track, part: slice) -> Floats:
+        return np.maximum(self.result.distances[track][part], 2 * self.ys.span[0])
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        _shade_noise(self, canvas)
+        self.level(canvas, self.result.saddle.reach, canvas.look.muted, dash="dash")
+        super().draw_marks(canvas)
+
+    def legend(self) -> list[Key]:
+        return [Key(_("escaped"), self.look.muted, "dash")]
+
+    def hint_at(self, point: QPointF) -> str:
+        step, distance = self.value_at(point)
+        return (
+            _("step {step} · {distance} away").format(step=round(step), distance=number(distance, 2))
+            if self.area.contains(point)
+            else ""
+        )
+
+
+class Shares(Plot[SaddleResult]):
+    has_grid = True
+
+    def title(self) -> str:
+        return _("Share escaped")
+
+    def legend(self) -> list[Key]:
+        slot = self.result.tracks[0].course.badge.slot
+        return [Key(_("with noise"), self.look.nth(slot)), Key(_("without"), self.look.ink, "dash")]
+
+    def scales(self) -> tuple[Scale, Scale]:
+        ticks = ((0, "0"), (0.5, "50 %"), (1, "100 %"))
+        return Scale((0, self.result.settings.steps), _("steps"), "whole"), Scale((-0.04, 1.04), fixed_ticks=ticks)
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        _shade_noise(self, canvas)
+        if swarm := self.result.swarm:
+            end, slot = min(self.at, swarm.steps), self.result.tracks[0].course.badge.slot
+            steps = np.linspace(0, end, 120)
+            quiet = np.minimum([0, swarm.quiet_escape, swarm.quiet_escape, end], end)
+            has_left = float(end >= swarm.quiet_escape)
+            canvas.line(*self.pixels(quiet, [0, 0, has_left, has_left]), canvas.look.ink, 2, "dash")
+            canvas.line(*self.pixels(steps, swarm.share_by(steps)), canvas.look.nth(slot), 2.4)
+            canvas.marker(self.point(end, swarm.share_by(end)), canvas.look.nth(slot), 9, shape_of(slot))
+
+
+class States(RunnerTable[SaddleResult]):
+    def title(self) -> str:
+        return _("Under each runner")
+
+    def draw(self, canvas: Canvas) -> None:
+        heads = [_("|Gradient|"), _("Eigenvalues"), _("Ground"), _("State")]
+        self.draw_lines(canvas, heads, [2.9, 1.6, 2.1, 2.0, 2.9], [self._cells(track) for track in self.listed()])
+
+    def _cells(self, track: Track) -> list[str]:
+        state, probe = self.result.state(track, self.at), self.result.probe(track, self.at)
+        if probe is None or track.stop_at(self.at):
+            return ["–", "–", "–", _(STATES[state])]
+        values = ", ".join(number(round(value, 6), 2) for value in probe.curvature.values)
+        return [
+            short(probe.slope, 2),
+            values,
+            _(VERDICTS[probe.verdict]) if probe.verdict else _("a slope"),
+            _(STATES[state]),
+        ]
+
+
+def arrange(frame: Frame[SaddleResult]) -> Tile:
+    result = frame.result
+    top: Tile = StepBoard if inspected(frame) else Sections
+    middle: Tile = Shares if result.settings.particles > 1 else Distances
+    return beside((56, Surface), (44, stacked((10, top), (10, middle), (3.3 + 1.15 * len(result.tracks), States))))
