@@ -42,7 +42,6 @@ ALPHA = Number(N_("Alpha"), N_("The strength of the penalty."), 1e-80, 1e80, log
 K = Number(N_("Neighbours k"), N_("How many of the nearest rows vote."), 1, 500, log=True, whole=True, slider=(1, 50))
 DEPTH = Number(N_("Depth"), N_("How many questions the tree may ask in a row."), 1, 12, whole=True)
 C = Number(N_("C"), N_("The inverse of the penalty: a larger C fits more closely."), 1e-4, 1e4, log=True)
-MOST_ITERATIONS = 10_000
 MOST_SVM_ROWS = 20_000
 
 # An unfinished fit is reported in the notes. The filter is set once, since it is shared by all threads.
@@ -80,7 +79,7 @@ class Fitted:
 def fit_numbers(model: Model, x: Floats, y: Floats) -> Fitted:
     if model.name in ("knn", "tree"):
         scaler = Scaler.fit(x, model.standardize)
-        estimator = _estimator(model, len(y), "Regressor").fit(scaler(x), y)
+        estimator = _estimator(model, x, "Regressor").fit(scaler(x), y)
         return Fitted(lambda points: estimator.predict(scaler(points)))
     check_size(len(x), x.shape[1] * model.degree)
     if model.name == "polynomial" or model.degree == 0:
@@ -96,7 +95,7 @@ def fit_classes(model: Model, x: Floats, y: Floats, classes: int) -> Fitted:
     if len(seen) < 2:
         raise InputError(_("The training rows are all of one class, so there is nothing to tell apart."))
     scaler = Scaler.fit(x, model.standardize)
-    estimator = _estimator(model, len(y), "Classifier").fit(scaler(x), y)
+    estimator = _estimator(model, x, "Classifier", len(seen)).fit(scaler(x), y)
 
     def scores(points: Floats) -> Floats:
         # Decision scores, since saturated probabilities tie. But of several logits, one alone means nothing.
@@ -106,11 +105,12 @@ def fit_classes(model: Model, x: Floats, y: Floats, classes: int) -> Fitted:
         columns[:, seen] = found if found.ndim == 2 else np.column_stack([-found, found])
         return columns
 
-    converged = model.name != "logistic" or estimator.n_iter_.max() < MOST_ITERATIONS
+    converged = model.name != "logistic" or estimator.n_iter_.max() < estimator.max_iter
     return Fitted(lambda points: estimator.predict(scaler(points)), scores, converged)
 
 
-def _estimator(model: Model, rows: int, task: str) -> Any:
+def _estimator(model: Model, x: Floats, task: str, classes: int = 0) -> Any:
+    rows, features = x.shape
     match model.name:
         case "knn" if model.k > rows:
             raise InputError(_("k is {k}, but there are only {rows} training rows.").format(k=model.k, rows=rows))
@@ -123,4 +123,6 @@ def _estimator(model: Model, rows: int, task: str) -> Any:
             raise InputError(message.format(most=MOST_SVM_ROWS))
         case "svm":
             return sklearn("svm").SVC(C=model.c)
-    return sklearn("linear_model").LogisticRegression(C=model.c, max_iter=MOST_ITERATIONS)
+    # Unscaled features need thousands of iterations. A fit cannot be cancelled, so large ones get fewer.
+    iterations = min(max(300_000_000 // (rows * classes * (features + 20)), 100), 10_000)
+    return sklearn("linear_model").LogisticRegression(C=model.c, max_iter=iterations)

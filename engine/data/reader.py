@@ -62,7 +62,9 @@ def _read_text(path: Path) -> str:
     except OSError as error:
         message = _("“{file}” cannot be read: {reason}.")
         raise InputError(message.format(file=path, reason=error.strerror)) from error
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS)
+    # Bytes are valid UTF-8 by design and not by chance, even where another reading scores as tidier.
+    match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if match is None:
         raise InputError(_("“{file}” is not a text table. Save it as CSV in UTF-8.").format(file=path.name))
     return str(match)

@@ -22,8 +22,8 @@ def powers(x: Floats, degree: int) -> Floats:
     if degree == 1:
         return x
     with np.errstate(over="ignore"):
-        raised: Floats = np.cumprod(np.repeat(x[..., None], degree, axis=-1), axis=-1)
-    return np.clip(raised, -1e140, 1e140).reshape(*x.shape[:-1], -1)
+        raised: Real = np.cumprod(np.repeat(x[..., None], degree, axis=-1), axis=-1)
+    return np.asarray(np.clip(raised, -1e140, 1e140)).reshape(*x.shape[:-1], -1)
 
 
 def power_names(names: tuple[str, ...], degree: int) -> tuple[str, ...]:

@@ -97,7 +97,7 @@ class ElasticNet(Penalty):
     def __init__(self, design: Design, mix: float) -> None:
         super().__init__(design)
         self.mix = mix
-        self._known = {math.inf: np.zeros(design.r.shape[1])}
+        self._known: dict[float, Floats] = {math.inf: np.zeros(design.r.shape[1])}
 
     def span(self) -> Span:
         return _decades(1.1 * self.design.largest_alpha / self.mix, 5)

@@ -34,6 +34,9 @@ class Editor(QWidget, Generic[C]):
         self.error = label("", "error")
         self.shown: tuple[Any, Offer] | None = None
         self.setLayout(column(self.build(), self.hint, self.error))
+        if self.name_label.parent() is None:  # The editor names itself.
+            self.name_label.setParent(self)
+            self.name_label.hide()
         self.hint.hide()
         self.error.hide()
         self.setToolTip(tooltip(_(control.help)))

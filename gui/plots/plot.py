@@ -125,8 +125,8 @@ class Plot(Panel[R]):
 
     def make_body(self) -> QWidget:
         self._widget = widget = pg.GraphicsView(self, background=None)
-        self._axes = {side: pg.AxisItem(side, maxTickLength=0) for side in ("left", "bottom")}
-        for axis in self._axes.values():
+        self.axes = {side: pg.AxisItem(side, maxTickLength=0) for side in ("left", "bottom")}
+        for axis in self.axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=theme.font(12), tickTextOffset=6, hideOverlappingLabels=False)
             axis.label.setFont(theme.font(13))
@@ -170,7 +170,7 @@ class Plot(Panel[R]):
         self._set_axis("bottom", self.xs, x_ticks, QRectF(left, area.bottom(), area.width(), bottom))
 
     def _set_axis(self, side: str, scale: Scale, ticks: Ticks, place: QRectF) -> None:
-        look, axis = theme.current(), self._axes[side]
+        look, axis = theme.current(), self.axes[side]
         if self._axis_states.get(side) == (state := (scale, ticks, place, look)):
             return
         self._axis_states[side] = state

@@ -199,8 +199,8 @@ class Stack(Plot[BiasVarianceResult]):
         x = self.px(np.arange(len(profile.total)))
         middle = profile.variance if self.result.world.truth is None else profile.total - profile.variance
         tops = [profile.total, middle, np.full(len(x), self.result.parts.noise)]
-        for top, band in zip(tops, self._bands()[::-1], strict=False):
-            y = np.maximum(self.py(top), -5e3)
+        for edge, band in zip(tops, self._bands()[::-1], strict=False):
+            y = np.maximum(self.py(edge), -5e3)
             canvas.fill(
                 np.concatenate([x[:1], x, x[-1:]]), np.pad(y, 1, constant_values=self.area.bottom()), band.colour
             )

@@ -95,9 +95,9 @@ class PointsPlot(Plot[RegressionResult]):
 
     def drag_at(self, point: QPointF) -> Drag | None:
         result, edits, handles = self.result, self.desk.edits, self._handles()
-        for moved, fixed in zip(handles, handles[::-1], strict=True):
-            if is_near(self.within(self.point(*moved)), point):
-                return lambda to: edits.drag({"line": result.line_through(fixed, (moved[0], self.value_at(to)[1]))})
+        if grabbed := [handle for handle in handles if is_near(self.within(self.point(*handle)), point)]:
+            fixed = handles[1 - handles.index(grabbed[0])]
+            return lambda to: edits.drag({"line": result.line_through(fixed, (grabbed[0][0], self.value_at(to)[1]))})
         if not result.has_curve or not self.area.contains(point):
             return None
         row, box = self._row_at(point), Box(*self.xs.span, *self.ys.span)

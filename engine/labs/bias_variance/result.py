@@ -144,7 +144,7 @@ class BiasVarianceResult(Result):
         values = {name: _brief(value, parts.total[0]) for name, value in named.items()}
         if self.world.truth is None:
             return _(
-                "Error {total} = variance {variance} + {bias}, which is bias² and noise: real data cannot separate them."
+                "Error {total} = variance {variance} + {bias}, the bias² and noise that real data cannot part."
             ).format(**values)
         sum_of_parts = _("Error {total} = bias² {bias} + variance {variance} + noise {noise}.").format(**values)
         return f"{sum_of_parts} {self._diagnosis()}"

@@ -114,7 +114,8 @@ class RegressionResult(Result):
                 _("MAE {mae} is the mean length of the sticks. The longest is {by_length} % of their total.")
                 if self.settings.show == "sticks"
                 else _(
-                    "MSE {mse} is the mean area of the squares. The worst point gives {by_area} % of it, but {by_length} % of the MAE."
+                    "MSE {mse} is the mean area of the squares. "
+                    "The worst point gives {by_area} % of it, and {by_length} % of the MAE."
                 )
             )
             by_length, by_area = 100 * worst / (train.mae * len(train.y)), 100 * worst * worst / train.sse

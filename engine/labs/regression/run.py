@@ -46,11 +46,11 @@ def run(settings: RegressionSettings) -> Iterator[RegressionResult]:
 def _edited(sample: Sample, settings: RegressionSettings) -> tuple[Sample, Bools]:
     """The split is of the original rows, so that an edit never moves another point between the two sides."""
     moves, count = settings.moves(), len(sample)
-    added = sorted(row for row in moves if not 0 <= row < count)
+    added = sorted(row for row in moves if row >= count)
     ids = np.concatenate([np.arange(count), added]).astype(np.intp)
     x, y = np.pad(sample.x, ((0, len(added)), (0, 0))), np.pad(sample.y, (0, len(added)))
     for row, (across, up) in moves.items():
-        place = row if 0 <= row < count else count + added.index(row)
+        place = row if row < count else count + added.index(row)
         x[place, 0], y[place] = across, up
     is_held = np.zeros(len(ids), dtype=bool)
     is_held[split(count, settings.test_share, settings.seed)[1]] = True

@@ -17,7 +17,7 @@ _BY_HAND = ("moved", "removed", "line")
 class Triples(Numbers):
     def check(self, value: tuple[float, ...]) -> None:
         super().check(value)
-        if len(value) % 3:
+        if len(value) % 3 or not all(0 <= row < 1e9 and row == int(row) for row in value[::3]):
             raise self.refusal(_("threes of row, x, y"), self.show(value))
 
 

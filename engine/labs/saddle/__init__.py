@@ -18,7 +18,17 @@ LAB = Lab(
         "swarm": Example(
             N_("A swarm"), {"noise": True, "strength": 0.5, "steps": 150, "particles": 2000, "runners": roster("batch")}
         ),
-        "monkey": Example(N_("A slow monkey saddle"), {"surface": "monkey", "noise": True}),
+        "monkey": Example(
+            N_("A slow monkey saddle"),
+            {
+                "surface": "monkey",
+                "noise": True,
+                "start": (0.0, 0.0),
+                "steps": 2000,
+                "particles": 300,
+                "runners": roster("batch"),
+            },
+        ),
         "newton": Example(
             N_("Newton seeks the saddle"), {"runners": roster("batch,newton:0.1"), "offset": 0.2, "steps": 120}
         ),

@@ -170,10 +170,7 @@ class SaddleResult(DescentResult):
             for track in escaped
             if math.isfinite(self.escapes[track])
         ]
-        if not self.has_noise:
-            message = _("Escaped with no noise: {runners}.")
-        else:
-            message = _("Escaped: {runners}.")
+        message = _("Escaped: {runners}.") if self.has_noise else _("Escaped with no noise: {runners}.")
         return message.format(runners=joined(parts[:3])) if parts else ""
 
     def _waiting_sentence(self, stuck: list[Track], left: list[Track], at: float) -> str:

@@ -16,7 +16,7 @@ RATE = 0.05
 PRESETS = {
     "two-minima": (N_("Between two minima"), "x^2/2 + y^4/4 - y^2/2"),
     "simple": (N_("x² − y²"), "x^2 - y^2"),
-    "monkey": (N_("Monkey saddle"), "(x^3 - 3xy^2)/20"),
+    "monkey": (N_("Monkey saddle"), "x^3/3 - xy^2"),
     "flat": (N_("Long flat saddle"), "x^2/2 - y^2/10"),
 }
 

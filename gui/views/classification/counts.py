@@ -30,7 +30,7 @@ class Confusion(Panel[ThresholdResult]):
         return [Key(_("click a cell to see its cases"), "", "none")]
 
     def cell_areas(self) -> dict[str, QRectF]:
-        width = min(self.surface.width() - 92, 420)
+        width = min(self.surface.width() - 92.0, 420)
         left = (self.surface.width() - width + 80) / 2
         width, height = width / 2, (self.surface.height() - 27) / 2
         first = self.frame.settings.layout == "textbook"
