@@ -16,11 +16,13 @@ class Scaler:
     @classmethod
     def centring(cls, x: Floats) -> Self:
         # The mean of a constant column can be off by a rounding error, which scaling would blow up.
-        return cls(np.where(np.ptp(x, axis=0) == 0, x[0], x.mean(axis=0)), np.ones_like(x[0]))
+        return cls(np.where((x == x[0]).all(axis=0), x[0], x.mean(axis=0)), np.ones_like(x[0]))
 
     @classmethod
     def z_score(cls, x: Floats) -> Self:
-        return cls(cls.centring(x).centre, np.where(np.ptp(x, axis=0) == 0, 1.0, x.std(axis=0)))
+        centre = cls.centring(x).centre
+        spread = np.sqrt(np.einsum("i...,i...->...", *[x - centre] * 2) / len(x))
+        return cls(centre, np.where(spread > 0, spread, 1.0))
 
     @classmethod
     def min_max(cls, x: Floats) -> Self:

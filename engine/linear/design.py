@@ -69,8 +69,12 @@ class Design:
         raised = powers(x / unit, degree) if degree > 1 else x
         scaler = Scaler.z_score(raised) if standardize else Scaler.centring(raised)
         mean = float(Scaler.centring(y).centre)
-        triangle = _triangle(np.column_stack([scaler(raised), y - mean]))
-        return cls(degree, unit, scaler, mean, len(y), triangle[:, :-1], triangle[:, -1])
+        matrix = np.empty((len(y), raised.shape[1] + 1))
+        np.subtract(raised, scaler.centre, out=matrix[:, :-1])
+        matrix[:, -1] = y - mean
+        # Dividing the triangle's columns is dividing the features, with far fewer numbers.
+        triangle = _triangle(matrix)
+        return cls(degree, unit, scaler, mean, len(y), triangle[:, :-1] / scaler.scale, triangle[:, -1])
 
     def features(self, x: Floats) -> Floats:
         return self.scaler(powers(x / self.unit, self.degree))[:, self.kept]
@@ -94,6 +98,11 @@ class Design:
     def from_original_units(self, weights: Floats) -> Floats:
         with np.errstate(all="ignore"):
             return weights * powers(self.unit, self.degree) * self.scaler.scale
+
+    @cached_property
+    def is_well_conditioned(self) -> bool:
+        count = self.r.shape[1]
+        return len(self.r) >= count and _are_unlike(self.r[:count])
 
     @cached_property
     def gram(self) -> Floats:
@@ -135,12 +144,16 @@ class Design:
         return certifies(errors - np.linalg.lstsq(active, excess, rcond=1e-9)[0])
 
 
+def _are_unlike(r: Floats) -> bool:
+    lengths = np.linalg.norm(r, axis=0)
+    return bool(lengths.all() and np.linalg.cond(r / lengths, 1) < 1e3)
+
+
 def _triangle(matrix: Floats) -> Floats:
     """R of the QR factors. Cholesky gives it five times faster, and as exactly if the columns are unlike."""
     if matrix.size > 100_000:
         with contextlib.suppress(np.linalg.LinAlgError):
-            gram = matrix.T @ matrix
-            r = np.linalg.cholesky(gram).T
-            if np.linalg.cond(r / np.sqrt(gram.diagonal()), 1) < 1e4:
+            r = np.linalg.cholesky(matrix.T @ matrix).T
+            if _are_unlike(r):
                 return r
     return np.asarray(np.linalg.qr(matrix, mode="r"))

@@ -4,6 +4,7 @@ The weights are linear in alpha between the knots at which one enters or leaves.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,36 @@ class Knots:
         return np.asarray((1 - share) * self.weights[after - 1] + share * self.weights[after])
 
 
+class Trends(NamedTuple):
+    # As the penalty falls by 1, the weights grow by `growth` and the correlations fall by `drift`.
+    growth: Floats
+    drift: Floats
+    # Each column's correlation at a penalty of 0, and its square that the active columns leave unexplained.
+    final: Floats
+    unexplained: Floats
+
+
+class _Sweep:
+    """The same as `_Projection` in a quarter of the work, but it squares the condition number."""
+
+    def __init__(self, design: Design) -> None:
+        self._table = design.rows * np.column_stack([design.gram, design.pull])
+
+    def trends(self, signs: Floats) -> Trends:
+        both = (signs @ self._table)[:-1]
+        return Trends(-both * np.abs(signs), both, self._table[:, -1], self._table.diagonal())
+
+    def add(self, column: int, sense: int = 1) -> None:
+        row = self._table[column].copy()
+        shares = row / row[column]
+        self._table -= row[:-1, None] * shares
+        shares[column] = -sense / row[column]
+        self._table[column], self._table[:, column] = sense * shares, sense * shares[:-1]
+
+    def drop(self, column: int, staying: Ints) -> None:
+        self.add(column, sense=-1)
+
+
 class _Projection:
     """Every column and the target, split by least squares on the active columns."""
 
@@ -36,6 +67,11 @@ class _Projection:
         # What the active columns leave unexplained, and their weights in each fit.
         self.left, self.fits = self._both[: self.height], self._both[self.height :]
         self.inverse = self.fits[:, self.count + 1 :]
+
+    def trends(self, signs: Floats) -> Trends:
+        left = self.left[:, : self.count]
+        growth, drift = self.inverse @ (signs @ self.inverse), signs @ self.fits[:, : self.count]
+        return Trends(growth, drift, self.left[:, self.count] @ left, np.einsum("ij,ij->j", left, left))
 
     def add(self, column: int) -> None:
         fresh = self.left[:, column]
@@ -59,21 +95,18 @@ class _Projection:
 
 def lasso_knots(design: Design, smallest: float) -> Knots:
     count = design.r.shape[1]
-    split, signs = _Projection(design), np.zeros(count)
+    split, signs = (_Sweep if design.is_well_conditioned else _Projection)(design), np.zeros(count)
     # A column that the active ones span cannot improve the fit, and would make its weights arbitrary.
     spanned = 1e-20 * (design.r * design.r).sum(axis=0)
     penalty, end = max(design.largest_alpha, smallest) * design.rows, smallest * design.rows
     penalties, weights = [penalty], [np.zeros(count)]
-    left = split.left[:, :count]
     with np.errstate(divide="ignore", invalid="ignore"):
         for _step in range(50 * count + 200):
             checkpoint()
-            # As the penalty falls by 1, the weights grow by `growth` and the correlations fall by `drift`.
-            now, growth = weights[-1], split.inverse @ (signs @ split.inverse)
-            correlations, drift = (design.z - design.r @ now) @ design.r, signs @ split.fits[:, :count]
-            side = np.sign(split.left[:, count] @ left)
+            now, (growth, drift, final, unexplained) = weights[-1], split.trends(signs)
+            correlations, side = (design.z - design.r @ now) @ design.r, np.sign(final)
             room = 1 - side * drift
-            can_enter = (signs == 0) & (room > 1e-12) & (np.einsum("ij,ij->j", left, left) > spanned)
+            can_enter = (signs == 0) & (room > 1e-12) & (unexplained > spanned)
             to_leave = np.where(signs * growth < 0, -now / growth, np.inf)
             falls = np.where(can_enter, (penalty - side * correlations) / room, to_leave)
             column = int(falls.argmin())
