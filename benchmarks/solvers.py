@@ -74,7 +74,13 @@ def paths(size, x, y, degree, targets):
         features, target = prepared()
         return linear_model.ridge_regression(features, np.tile(target[:, None], 100), ridge_alphas, solver=solver)
 
-    race(f"Lasso path, {size}", targets[0], lasso, {"lars_path": lambda: lars(None), "lars_path, Gram": lambda: lars("auto")}, excess)
+    race(
+        f"Lasso path, {size}",
+        targets[0],
+        lasso,
+        {"lars_path": lambda: lars(None), "lars_path, Gram": lambda: lars("auto")},
+        excess,
+    )
     descent = {"lasso_path": lambda: linear_model.lasso_path(*prepared(), alphas=alphas)[1].T[::-1]}
     race(f"Lasso path, {size}", targets[1], lasso, descent, excess)
     race(
@@ -87,7 +93,9 @@ def paths(size, x, y, degree, targets):
 
 
 def polynomial(degree):
-    return make_pipeline(PolynomialFeatures(degree, include_bias=False), StandardScaler(), linear_model.LinearRegression())
+    return make_pipeline(
+        PolynomialFeatures(degree, include_bias=False), StandardScaler(), linear_model.LinearRegression()
+    )
 
 
 def low_degrees_agree(mine, theirs):

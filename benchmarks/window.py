@@ -105,7 +105,7 @@ class Bench(Window):
         bar.seek(0)
         self.settle()
         # Fast enough for a new step in every frame.
-        bar.speed.setItemData(bar.speed.currentIndex(), str(max(1, 62 * bar.timeline.seconds / bar.timeline.end)))
+        bar.speed.setItemData(bar.speed.currentIndex(), str(max(1, 70 * bar.timeline.seconds / bar.timeline.end)))
         shown = self.page.presented if bar.timeline.edit_for else bar.moved
         link = shown.connect(lambda: frames.append(len(self.paints)))
         spent, painted = 0.0, []
@@ -195,7 +195,7 @@ def main():
                     rows += measure(window, lab, scene, changes | {"seed": int(rng.integers(10**6))}, rng)
             if "race" in flags.labs:
                 gaps = window.longest_gap("race", {"data": "zigzag", "runners": roster("sgd"), "epochs": 20_000})
-                print(f"20,000 epochs of SGD: event-loop gap p99 {np.percentile(gaps, 99):.1f} ms, worst {gaps.max():.1f} ms")
+                print(f"20,000 epochs of SGD: loop gap p99 {np.percentile(gaps, 99):.1f} ms, worst {gaps.max():.1f} ms")
         finally:
             window.close()
     if flags.json:

@@ -37,4 +37,4 @@ def spread_out(count: int, most: int) -> Ints:
 def mean_square(errors: Floats) -> Real:
     """The mean of squares along the last axis, held at the largest float if it overflows."""
     with np.errstate(over="ignore"):
-        return np.fmin(np.mean(errors * errors, axis=-1), 1e300)
+        return np.fmin(np.einsum("...i,...i->...", errors, errors) / errors.shape[-1], 1e300)

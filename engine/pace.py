@@ -3,7 +3,7 @@
 import time
 
 # The first Result must reach the screen within a frame. Later ones need only keep the picture moving.
-FIRST, LATER = 0.008, 0.03
+FIRST, LATER = 0.003, 0.03
 
 
 class Pace:

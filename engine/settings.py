@@ -57,6 +57,11 @@ class Fields(BaseModel):
             for name, info in cls.model_fields.items()
         }
 
+    @classmethod
+    @cache
+    def defaults(cls) -> dict[str, Any]:
+        return {name: info.default for name, info in cls.model_fields.items()}
+
     @model_validator(mode="after")
     def _check_controls(self) -> Self:
         for name, control in self.controls().items():
@@ -67,14 +72,14 @@ class Fields(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """A validated copy with the changes and what follows from them."""
         try:
-            return type(self)(**{**dict(self), **self.implied_by(changes), **changes})
+            return type(self)(**{**vars(self), **self.implied_by(changes), **changes})
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
 
     def implied_by(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            name: type(self).model_fields[name].default
+            name: self.defaults()[name]
             for cause, names in self.resets.items()
             if cause in changes and changes[cause] != getattr(self, cause)
             for name in names
@@ -106,7 +111,7 @@ class Settings(Fields):
         return {}
 
     def without_cosmetics(self) -> Self:
-        return self.model_copy(update={name: type(self).model_fields[name].default for name in self.cosmetic})
+        return self.model_copy(update={name: self.defaults()[name] for name in self.cosmetic})
 
     def shown_at(self, at: float) -> dict[str, Any]:
         """The values of the controls whose state changes along the playback."""

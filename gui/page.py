@@ -41,6 +41,8 @@ class Page(QWidget):
         self._asked: Settings | None = None
         self._is_cancelled = self._is_sweeping = False
         self._opens_anew = True
+        # A timer fires after the paint, where a queued call would come before it.
+        self._drawn = QTimer(self, interval=1, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
 
         self.sidebar, self.playback, self.progress = Sidebar(self.lab), Playback(), Progress()
@@ -73,6 +75,7 @@ class Page(QWidget):
         self.playback.settled.connect(self._draw)
         self.progress.cancel_button.clicked.connect(self.cancel)
         self.progress.resume_button.clicked.connect(self.restart)
+        self._drawn.timeout.connect(self.jobs.mark_drawn)
         self._patience.timeout.connect(self._show_status)
 
     @property
@@ -169,7 +172,7 @@ class Page(QWidget):
         self._show_status()
         if report.result is not None:
             self.presented.emit()
-        QTimer.singleShot(0, self, self.jobs.mark_drawn)
+        self._drawn.start()
 
     def refresh(self) -> None:
         """Draw everything anew, as after a change of theme."""

@@ -21,6 +21,7 @@ class Sidebar(QFrame):
         self.setFixedWidth(WIDTH)
         self._titles: Mapping[str, str] = {name: _(example.title) for name, example in lab.examples.items()}
         self._names = {lab.example(name).without_cosmetics(): name for name in lab.examples}
+        self._shown: Settings | None = None
         self.examples = Combo()
         self.examples.setAccessibleName(_("Example"))
         self.examples.setPlaceholderText(_("Your own settings"))
@@ -43,4 +44,6 @@ class Sidebar(QFrame):
         layout.setContentsMargins(0, 0, 1, 0)
 
     def show_example_of(self, settings: Settings) -> None:
-        self.examples.offer(self._titles, self._names.get(settings.without_cosmetics()))
+        if settings is not self._shown:
+            self._shown = settings
+            self.examples.offer(self._titles, self._names.get(settings.without_cosmetics()))

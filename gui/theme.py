@@ -1,7 +1,7 @@
 """Colours, fonts and the style sheet. A colour keeps its meaning in every tab."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -161,6 +161,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"#{round(255 * opacity):02x}{colour[-6:]}"
 
 
+@lru_cache(1024)
 def blend(first: str, second: str, share: float) -> str:
     pairs = zip(bytes.fromhex(first[-6:]), bytes.fromhex(second[-6:]), strict=True)
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -116,20 +117,29 @@ def as_function(node: Node, library: Library) -> Function:
     if not node.args:
         value = node.value
         return {"x": lambda x, y: x, "y": lambda x, y: y}.get(node.op, lambda x, y: value)
-    op = library[node.op]
-    f, g = as_function(node.args[0], library), as_function(node.args[-1], library)
-    left, right = node.args[0].value, node.args[-1].value
+    op, first, last = library[node.op], node.args[0], node.args[-1]
+    f = as_function(first, library)
     if len(node.args) == 1:
         return lambda x, y: op(f(x, y))
-    # The common shapes get a function of their own: a call saved is a tenth of a step's time.
-    if node.op == "^" and right == 2:
-        return lambda x, y: (u := f(x, y)) * u
-    if node.op == "^" and right == 3:
-        return lambda x, y: (u := f(x, y)) * u * u
-    if node.op == "^" and right == 4:
-        return lambda x, y: (u := f(x, y)) * u * u * u
-    if left is not None:
-        return lambda x, y: op(left, g(x, y))
-    if right is not None:
-        return lambda x, y: op(f(x, y), right)
+    g, a, b = as_function(last, library), first.value, last.value
+    # Common shapes get a function of their own: the calls saved are half the time of a step.
+    shapes: dict[tuple[object, ...], Function] = {
+        ("x", "^", 2): lambda x, y: x * x,
+        ("y", "^", 2): lambda x, y: y * y,
+        (None, "^", 2): lambda x, y: (u := f(x, y)) * u,
+        (None, "^", 3): lambda x, y: (u := f(x, y)) * u * u,
+        (None, "^", 4): lambda x, y: (u := f(x, y)) * u * u * u,
+        ("constant", "*", "x"): lambda x, y: a * x,
+        ("constant", "*", "y"): lambda x, y: a * y,
+        ("constant", "*", None): lambda x, y: a * g(x, y),
+        ("constant", "-", "x"): lambda x, y: a - x,
+        ("y", "-", None): lambda x, y: y - g(x, y),
+        (None, "+", None): lambda x, y: f(x, y) + g(x, y),
+        (None, "-", None): lambda x, y: f(x, y) - g(x, y),
+        (None, "*", None): lambda x, y: f(x, y) * g(x, y),
+    }
+    right = last.op if b is None else b
+    for shape in product((first.op, None), [node.op], (right, None)):
+        if shape in shapes:
+            return shapes[shape]
     return lambda x, y: op(f(x, y), g(x, y))

@@ -105,11 +105,18 @@ class LineFit(Fit):
     def batches(self, size: int, seed: int | None, first: int, count: int) -> Iterable[Any]:
         if size >= self.rows:
             return super().batches(size, seed, first, count)
-        means = []
-        for rows, edges in self.rows_of(size, seed, first, count):
-            products = self._products.take(rows, axis=1)
-            means.append(products if size == 1 else np.add.reduceat(products, edges[:-1], axis=1) / np.diff(edges))
-        return zip(*np.hstack(means).tolist(), strict=True)
+        return _batch_means(self, size, seed, first, count)
+
+    def means_of(self, rows: Ints, edges: Ints) -> Floats:
+        products = self._products.take(rows, axis=1)
+        return products if len(edges) > len(rows) else np.add.reduceat(products, edges[:-1], axis=1) / np.diff(edges)
+
+
+@lru_cache(12)
+def _batch_means(fit: LineFit, size: int, seed: int | None, first: int, count: int) -> list[tuple[float, ...]]:
+    """Kept, because dragging the start or the rate leaves them as they are."""
+    means = np.hstack([fit.means_of(rows, edges) for rows, edges in fit.rows_of(size, seed, first, count)])
+    return list(zip(*means.tolist(), strict=True))
 
 
 class LogisticFit(Fit):

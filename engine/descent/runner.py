@@ -41,7 +41,6 @@ KINDS = {
 }
 # The factor on the rate, from the share of the run that is over.
 SCHEDULES: dict[str, Callable[[Floats], Floats]] = {
-    "constant": np.ones_like,
     "step": lambda done: 0.1 ** np.floor(3 * done),
     "1/t": lambda done: 1 / (1 + 99 * done),
     "cosine": lambda done: (1 + np.cos(np.pi * done)) / 2,

@@ -53,10 +53,9 @@ def _state(track: Track, count: int) -> str:
     loss = track.loss[recent]
     if course.must_diverge and loss[0] > loss[1]:
         return "diverging"
-    goal = surface.flat_point_near((float(track.x[count - 1]), float(track.y[count - 1])))
-    if goal is not None:
-        offsets = np.array([track.x[recent] - goal[0], track.y[recent] - goal[1]])
-        offsets /= [[surface.box.width], [surface.box.height]]
+    x, y = track.x[recent], track.y[recent]
+    if goal := surface.flat_point_near((float(x[0]), float(y[0]))):
+        offsets = np.array([(x - goal[0]) / surface.box.width, (y - goal[1]) / surface.box.height])
         if state := _state_near(surface, goal, offsets, course.is_noisy):
             return state
     half = len(loss) // 2

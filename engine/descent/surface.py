@@ -242,8 +242,9 @@ class FormulaSurface(Surface):
         self.plain_rate = plain_rate or self._gentle_rate()
 
     def cost(self, batch_size: int) -> float:
-        return 1 + sum(node.size for node in read_formula(self.text).gradient) / 25
+        return 1 + sum(node.size for node in read_formula(self.text).gradient) / 20
 
+    @cached_property
     def for_swarm(self) -> "FormulaSurface":
         return FormulaSurface(self.text, self.box, self.start, self.plain_rate, FOR_ARRAYS)
 

@@ -7,9 +7,8 @@ import contourpy
 import numpy as np
 
 from engine.arrays import Floats
-from engine.descent.surface import Box, Surface
+from engine.descent.surface import Box, FormulaSurface, Surface
 
-GRID = 200
 CONTOURS = 14
 
 
@@ -36,7 +35,7 @@ class Terrain:
 
 @lru_cache(4)
 def survey(surface: Surface, box: Box) -> Terrain:
-    x, y = box.grid(GRID)
+    x, y = box.grid(200 if isinstance(surface, FormulaSurface) and not surface.is_quadratic else 110)
     loss = surface.sketch(x, y)
     known = loss[::3, ::3][np.isfinite(loss[::3, ::3])]
     if not known.size:

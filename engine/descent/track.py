@@ -3,9 +3,10 @@
 import bisect
 import copy
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ from engine.descent.surface import NO_VALUE, Point, Surface
 MOST_KEPT = 20_000
 CHUNK = 2048
 FAR = 1e6
+# Microseconds of work between two Results.
+SLICE = 4000
 
 
 class State(NamedTuple):
@@ -48,8 +51,9 @@ class Course:
     updates_per_tick: int = 1
 
     def rates(self, first: int, count: int) -> list[float]:
-        done = np.arange(first, first + count) / self.total
-        return list((self.rate * SCHEDULES[self.schedule](done)).tolist())
+        if self.schedule == "constant":
+            return [self.rate] * count
+        return list((self.rate * SCHEDULES[self.schedule](np.arange(first, first + count) / self.total)).tolist())
 
     def follow(self, state: State, count: int) -> tuple[list[float], list[float], State]:
         """The points after each of `count` updates. Fewer if the slope stops existing."""
@@ -154,7 +158,10 @@ class Run:
         before = self._waypoints[-1]
         xs, ys, after = self.course.follow(before, count)
         self._waypoints.append(after)
-        x, y = np.array([before.point[0], *xs]), np.array([before.point[1], *ys])
+        x, y = (
+            np.fromiter(chain([first], rest), float, len(rest) + 1)
+            for first, rest in zip(before.point, (xs, ys), strict=True)
+        )
         points = np.array([x, y, self.course.surface.sketch(x, y)])
         last = self._find_stop(points, count)
         end = int(self._updates.searchsorted(before.updates + last, "right"))
@@ -186,3 +193,19 @@ class Run:
         x, y, loss = self._points[:, : self._count]
         updates = self._updates[: self._count]
         return Track(self.course, updates, x, y, loss, self._stop, self._stop_update, tuple(self._waypoints))
+
+
+def race(courses: list[Course]) -> Iterator[tuple[tuple[Track, ...], float]]:
+    """All runners' tracks so far, abreast, with the share of the work that is done."""
+    runs = [Run(course) for course in courses]
+    cost = sum(course.total * course.surface.cost(course.batch_size) for course in courses)
+    # A race that takes about a frame comes whole, so that its trails do not flicker during a drag.
+    slices = 1 if cost < 2.5 * SLICE else min(math.ceil(cost / SLICE), max(course.total for course in courses))
+    for done in range(1, slices + 1):
+        for run in runs:
+            run.advance_to(run.course.total * done // slices)
+        tracks = tuple(run.track() for run in runs)
+        if all(track.stop for track in tracks):
+            yield tracks, 1.0
+            return
+        yield tracks, done / slices

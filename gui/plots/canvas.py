@@ -1,7 +1,7 @@
 """Drawing in pixels, by the routes that are fast in Qt's raster engine. Text is never read as markup."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -18,6 +18,8 @@ from gui import theme
 # One for each slot of colour, so that no mark relies on colour alone.
 SHAPES = ("circle", "triangle", "square", "diamond", "down", "star", "plus", "left", "hexagon", "right", "cross")
 FAR = 1e7
+# Looking a name up on a Qt class is slow enough to show in a frame.
+SMOOTH = QPainter.RenderHint.Antialiasing
 _BOXES = PrimitiveArray(QRectF, 4)
 _LINES, _FRAGMENTS = PrimitiveArray(QLineF, 4), PrimitiveArray(QPainter.PixmapFragment, 10)
 
@@ -33,6 +35,15 @@ def _pen(colour: str, width: float, dash: str) -> QPen:
     pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
     if dash:
         pen.setDashPattern([length / width for length in {"dash": (6, 4), "dot": (2, 3)}[dash]])
+    return pen
+
+
+@lru_cache(256)
+def _segment_pen(colour: str, width: float, is_hairline: bool) -> QPen:
+    pen = QPen(_pen(colour, width, ""))
+    pen.setCosmetic(is_hairline)  # Hairlines have a stroker of their own, several times as fast.
+    if width > 1 and len(colour) == 7:  # Overlapping ends close the gaps at the joints, where opaque.
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     return pen
 
 
@@ -88,7 +99,7 @@ def _sprite(shape: str, size: float, fill: str, edge: str, ratio: float) -> QPix
     sprite = QPixmap(side, side)
     sprite.fill(Qt.GlobalColor.transparent)
     with QPainter(sprite) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(SMOOTH)
         painter.translate(side / 2, side / 2)
         painter.scale(ratio, ratio)
         painter.setPen(_pen(edge, 1.4, ""))
@@ -103,7 +114,7 @@ class Canvas:
     def __init__(self, painter: QPainter, area: QRectF) -> None:
         self.painter, self.area, self.look = painter, area, theme.current()
         self.ratio = painter.deviceTransform().m11()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(SMOOTH)
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
@@ -121,19 +132,16 @@ class Canvas:
 
     def segments(self, x0: Real, y0: Real, x1: Real, y1: Real, colour: str, width: float = 1.0) -> None:
         """Any with a NaN end is left out."""
-        ends = np.column_stack(np.broadcast_arrays(x0, y0, x1, y1))
+        ends = np.empty((np.size(x1), 4))
+        ends[:, 0], ends[:, 1], ends[:, 2], ends[:, 3] = x0, y0, x1, y1
         total = np.abs(ends).sum()
         if not total < FAR:
             ends = np.clip(ends[~np.isnan(ends).any(axis=1)], -FAR, FAR)
         if len(ends):
             _LINES.resize(len(ends))
             _LINES.ndarray()[:] = ends
-            pen = QPen(_pen(colour, width, ""))
-            if width <= 1:  # Hairlines have a stroker of their own, ten times as fast.
-                pen.setCosmetic(self.ratio < 1.5 or len(ends) > 500)
-            elif len(colour) == 7:  # Overlapping ends close the gaps at the joints, where opaque.
-                pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-            self.painter.setPen(pen)
+            is_hairline = width <= 1 and (self.ratio < 1.5 or len(ends) > 500)
+            self.painter.setPen(_segment_pen(colour, width, is_hairline))
             self.painter.drawLines(*_LINES.drawargs())
 
     def line(self, x: Floats, y: Floats, colour: str, width: float = 2.0, dash: str = "") -> None:
@@ -143,6 +151,9 @@ class Canvas:
             return
         if len(x) > 300:
             x, y = _thinned(x, y, 1 if width <= 1 else 2)
+        # A runner that thrashes to and fro would spend a frame on painting over itself.
+        if len(x) > 100 and width > 1 and np.nansum(np.minimum(np.abs(np.diff(x)) + np.abs(np.diff(y)), 600)) > 20_000:
+            width = 1
         self.segments(x[:-1], y[:-1], x[1:], y[1:], colour, width)
 
     def stroke(self, start: QPointF, end: QPointF, colour: str, width: float = 1.0, dash: str = "") -> None:
@@ -158,9 +169,9 @@ class Canvas:
 
     def fill(self, x: Floats, y: Floats, colour: str) -> None:
         """With plain edges, which are much quicker, and which a line usually covers."""
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(SMOOTH, False)
         self._tools("", fill=colour).drawPolygon(polygon(x, y))
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setRenderHint(SMOOTH)
 
     def fill_with_holes(self, outlines: list[tuple[Floats, Floats]], colour: str) -> None:
         path = QPainterPath()
@@ -183,10 +194,10 @@ class Canvas:
         )
         _BOXES.resize(len(left))
         _BOXES.ndarray()[:] = np.column_stack([left, top, right - left, bottom - top])
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(SMOOTH, False)
         if len(left):
             self._tools(edge, fill=fill).drawRects(*_BOXES.drawargs())
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setRenderHint(SMOOTH)
 
     def circle(
         self, centre: QPointF, radius: float, fill: str, edge: str = "", width: float = 1.0, dash: str = ""
@@ -204,9 +215,9 @@ class Canvas:
         # On whole device pixels a sprite is copied rather than resampled.
         table[:, 0], table[:, 1] = (np.rint(along[seen] * self.ratio) / self.ratio for along in (x, y))
         table[:, 2:] = 0, 0, sprite.width(), sprite.width(), 1 / self.ratio, 1 / self.ratio, 0, 1
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(SMOOTH, False)
         self.painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), sprite)  # type: ignore[call-arg]
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setRenderHint(SMOOTH)
 
     def cloud(self, x: Real, y: Real, colour: str) -> None:
         """Thousands of specks, darker where they pile up."""
@@ -226,8 +237,8 @@ class Canvas:
     def marker(self, at: QPointF, fill: str, size: float = 11, shape: str = "circle", edge: str | None = None) -> None:
         sprite = _sprite(shape, size, fill, self.look.card if edge is None else edge, self.ratio)
         side = sprite.width() / self.ratio
-        corner = QPointF(*(round((along - side / 2) * self.ratio) / self.ratio for along in (at.x(), at.y())))
-        self.painter.drawPixmap(QRectF(corner.x(), corner.y(), side, side), sprite, QRectF(sprite.rect()))
+        left, top = (round((along - side / 2) * self.ratio) / self.ratio for along in (at.x(), at.y()))
+        self.painter.drawPixmap(QRectF(left, top, side, side), sprite, sprite.rect())
 
     def handle(self, at: QPointF, colour: str = "") -> None:
         """The look of everything that can be dragged in two directions."""
@@ -247,7 +258,8 @@ class Canvas:
         """`y` is the middle of the line; `align` runs from 0 for left to 1 for right. Returns the width."""
         width = text_width(text, size, bold)
         self.painter.setFont(theme.font(size, bold))
-        self._tools(colour or self.look.ink).drawText(QPointF(x - align * width, round(y + 0.36 * size)), text)
+        self.painter.setPen(_pen(colour or self.look.ink, 1.0, ""))
+        self.painter.drawText(QPointF(x - align * width, round(y + 0.36 * size)), text)
         return width
 
     def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:
@@ -298,33 +310,3 @@ def _piles(colour: str) -> NDArray[np.uint32]:
 @lru_cache(16)
 def ramp(first: str, last: str) -> NDArray[np.uint32]:
     return np.array([argb(theme.blend(first, last, step / 255)) for step in range(256)], dtype=np.uint32)
-
-
-class Sheet:
-    """A layer that is drawn once and then copied. If it only grows, only the new part is drawn."""
-
-    def __init__(self, opaque: bool = False) -> None:
-        self._opaque = opaque
-        self._pixmap = QPixmap()
-        self._key: object = None
-        self._upto = 0.0
-
-    def paint(self, canvas: Canvas, key: object, draw: Callable[[Canvas], None]) -> None:
-        self.grow(canvas, key, 0, lambda onto, _since: draw(onto))
-
-    def grow(self, canvas: Canvas, key: object, upto: float, draw: Callable[[Canvas, float | None], None]) -> None:
-        """`draw` is told how far the sheet has got, or None if it is blank."""
-        key = (key, canvas.area, canvas.ratio, canvas.look)
-        is_blank = key != self._key or upto < self._upto
-        if is_blank:
-            size = (canvas.area.size() * canvas.ratio).toSize()
-            if self._pixmap.size() != size:
-                self._pixmap = QPixmap(size)
-            self._pixmap.setDevicePixelRatio(canvas.ratio)
-            self._pixmap.fill(QColor(canvas.look.card) if self._opaque else Qt.GlobalColor.transparent)
-        if is_blank or upto > self._upto:
-            with QPainter(self._pixmap) as painter:
-                painter.translate(-canvas.area.topLeft())
-                draw(Canvas(painter, canvas.area), None if is_blank else self._upto)
-        self._key, self._upto = key, upto
-        canvas.painter.drawPixmap(canvas.area.topLeft(), self._pixmap)

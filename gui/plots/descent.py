@@ -49,7 +49,10 @@ class SurfacePlot(Plot[D]):
 
     def __init__(self, desk: Desk, parent: QWidget) -> None:
         super().__init__(desk, parent)
-        self._trails = Trails(dots_up_to=100)
+        self._trails = Trails(
+            lambda track, part: self.ground.path(track.x[part], track.y[part]),
+            lambda track, part: self.ground.place(track.x[part], track.y[part]),
+        )
         self._is_orbiting = False
 
     @property
@@ -89,14 +92,7 @@ class SurfacePlot(Plot[D]):
 
     def draw_marks(self, canvas: Canvas) -> None:
         ground, tracks = self.ground, self.result.tracks
-        self._trails.paint(
-            canvas,
-            ground,
-            tracks,
-            self.at,
-            lambda track, part: ground.path(track.x[part], track.y[part]),
-            lambda track, part: ground.place(track.x[part], track.y[part]),
-        )
+        self._trails.paint(canvas, ground, tracks, self.at)
         taken = self.draw_landmarks(canvas)
         if start := ground.spot(self.result.start):
             canvas.handle(start)
@@ -191,19 +187,13 @@ class TrackPlot(Plot[D]):
 
     def __init__(self, desk: Desk, parent: QWidget) -> None:
         super().__init__(desk, parent)
-        self._trails = Trails()
+        self._trails = Trails(lambda track, part: envelope(*self.pixels(track.ticks[part], self.heights(track, part))))
 
     def heights(self, track: Track, part: slice) -> Floats:
         raise NotImplementedError
 
     def draw_marks(self, canvas: Canvas) -> None:
-        self._trails.paint(
-            canvas,
-            (self.xs, self.ys),
-            self.result.tracks,
-            self.at,
-            lambda track, part: envelope(*self.pixels(track.ticks[part], self.heights(track, part))),
-        )
+        self._trails.paint(canvas, (self.xs, self.ys), self.result.tracks, self.at)
 
     def draw_labels(self, canvas: Canvas) -> None:
         for track in self.result.tracks:

@@ -89,6 +89,10 @@ class Panel(QWidget, Generic[R]):
     def prepare(self) -> None:
         """Called for each new Result, and after a resize."""
 
+    def has_news(self) -> bool:
+        """False where the new Frame is known to look like the last."""
+        return True
+
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
@@ -145,7 +149,7 @@ class Panel(QWidget, Generic[R]):
         is_new = before is None or before.result is not frame.result or before.settings is not frame.settings
         if is_new:
             self.prepare()
-        if is_new or self.animated:
+        if (is_new or self.animated) and self.has_news():
             self.surface.update()
         if (heading := (self.title(), self.legend())) != self._heading:
             self._heading = heading

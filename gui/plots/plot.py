@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QGraphicsItem, QWidget
 from engine.arrays import Floats, Real
 from engine.text import number
 from gui import theme
-from gui.plots.canvas import Canvas, Sheet, elided, text_width
+from gui.plots.canvas import Canvas, elided, text_width
 from gui.plots.panel import Panel, R
 from gui.plots.scale import Scale, Ticks
+from gui.plots.sheet import Sheet
 
 UNIT = Scale((0, 1))
 TITLE_ROOM = 19
@@ -75,6 +76,10 @@ class Plot(Panel[R]):
             if scale.title
         )
 
+    @property
+    def is_backdrop_current(self) -> bool:
+        return self._painted == (self.backdrop_key(), self._laid_out)
+
     def px(self, x: Real) -> Real:
         return self._to_x[0] + self._to_x[1] * self.xs.forward(x)
 
@@ -128,6 +133,7 @@ class Plot(Panel[R]):
         self.axes = {side: pg.AxisItem(side, maxTickLength=0) for side in ("left", "bottom")}
         for axis in self.axes.values():
             axis.enableAutoSIPrefix(False)
+            axis.setRange(0, 1)
             axis.setStyle(tickFont=theme.font(12), tickTextOffset=6, hideOverlappingLabels=False)
             axis.label.setFont(theme.font(13))
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -135,8 +141,9 @@ class Plot(Panel[R]):
         widget.scene().addItem(marks := _Marks(self))
         self._marks = marks
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._backdrop = Sheet()
+        self._backdrop = Sheet(opaque=True)
         self._laid_out: object = None
+        self._painted: object = None
         self._axis_states: dict[str, object] = {}
         self._y_ticks: Ticks = ()
         return widget  # type: ignore[no-any-return]
@@ -171,27 +178,28 @@ class Plot(Panel[R]):
 
     def _set_axis(self, side: str, scale: Scale, ticks: Ticks, place: QRectF) -> None:
         look, axis = theme.current(), self.axes[side]
-        if self._axis_states.get(side) == (state := (scale, ticks, place, look)):
-            return
-        self._axis_states[side] = state
-        length = place.height() if side == "left" else place.width()
-        axis.setVisible(bool(ticks or scale.title))
-        axis.setPen(look.line)
-        axis.setTextPen(look.muted)
-        axis.setLabel(html.escape(elided(scale.title, length + 20)), color=look.muted)
-        axis.setWidth(place.width()) if side == "left" else axis.setHeight(place.height())
-        axis.setGeometry(place)
+        title = elided(scale.title, (place.height() if side == "left" else place.width()) + 20)
+        axis.setVisible(bool(ticks or title))
+        if self._axis_states.get(side) != (dress := (title, place, look)):  # Each of these calls lays out HTML.
+            self._axis_states[side] = dress
+            axis.setPen(look.line)
+            axis.setTextPen(look.muted)
+            axis.setLabel(html.escape(title), color=look.muted)
+            axis.setWidth(place.width()) if side == "left" else axis.setHeight(place.height())
+            axis.setGeometry(place)
+            axis.resizeEvent()
         # Shares of the axis, since pyqtgraph loses ticks on falling and on very narrow ranges.
         low, high = scale.ends
-        axis.setRange(0, 1)
         shares = [
             (min(max((scale.forward(value) - low) / (high - low), 1e-6), 1 - 1e-6), text) for value, text in ticks
         ]
-        axis.setTicks([shares])
-        axis.resizeEvent()
+        if self._axis_states.get(f"{side} ticks") != shares:
+            self._axis_states[f"{side} ticks"] = shares
+            axis.setTicks([shares])
 
     def draw(self, canvas: Canvas) -> None:
-        if (key := self.backdrop_key()) is not None:
+        self._painted = (key := self.backdrop_key()), self._laid_out
+        if key is not None:
             self._backdrop.paint(Canvas(canvas.painter, self.area), (key, self.xs, self.ys), self._draw_ground)
         else:
             self._draw_grid(canvas)

@@ -11,15 +11,16 @@ from engine.labs.bias_variance.worlds import RealWorld
 from engine.models import KNOB_NAMES
 from engine.text import _, number, rounded, short
 from gui import theme
-from gui.plots.canvas import Canvas, Sheet
+from gui.plots.canvas import Canvas
 from gui.plots.panel import Desk, Drag, Frame, Key
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
+from gui.plots.sheet import Sheet
 from gui.plots.view import Tile, beside, stacked
 
 PROBES = ("A", "B")
 # More fits than this only darken the bundle.
-MOST_FITS = 60
+MOST_FITS = 40
 
 
 def _bias_colour() -> str:

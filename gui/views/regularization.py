@@ -1,5 +1,7 @@
 """Regularization: the paths, the errors, the fit and the weights, all tied to one alpha."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -34,7 +36,9 @@ def weight_scale(weights: Floats, usual: float) -> Scale:
     if max(-low, high) <= 6 * usual or not usual:
         return Scale(span_of(np.array([low, high]), 0.07), _("weight"))
     knee = max(rounded(usual / 3, 1), max(-low, high) / 1e12)
-    return Scale((1.6 * low - knee, 1.6 * high + knee), _("weight (log scale)"), "signed-log", knee)
+    # Half decades hold the axis still while the degree changes.
+    low, high = (10 ** (math.ceil(2 * math.log10(1.2 * abs(end) + knee)) / 2) for end in (low, high))
+    return Scale((-low, high), _("weight (log scale)"), "signed-log", knee)
 
 
 class AlphaPlot(Plot[PathResult]):

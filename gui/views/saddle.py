@@ -107,7 +107,13 @@ class Sections(Plot[SaddleResult]):
     def legend(self) -> list[Key]:
         return [Key(_("along"), self.look.muted, "dash"), Key(_("across the ridge"), self.look.ink)]
 
-    def draw_marks(self, canvas: Canvas) -> None:
+    def backdrop_key(self) -> object:
+        return self.result.saddle
+
+    def has_news(self) -> bool:
+        return not self.is_backdrop_current
+
+    def draw_backdrop(self, canvas: Canvas) -> None:
         saddle = self.result.saddle
         distance, along, across = saddle.sections
         known = np.isfinite(along)

@@ -86,7 +86,7 @@ def test_typed_nonsense_is_explained_and_changes_nothing(app):
     app.open_tab("race")
     app.type("epochs", "many")
     editor = app.editor("epochs")
-    assert (editor.error.text(), editor.box.text()) == ("Epochs must be a number, not “many”.", "12")
+    assert (editor.error.text(), editor.box.text()) == ("Epochs must be a number, not “many”.", "10")
     app.type("rate", "0,02")
     assert app.settings.rate == 0.02
     assert editor.error.isHidden()

@@ -56,7 +56,7 @@ def test_a_click_on_a_runner_takes_its_step_apart(app):
     table, fits = app.panel("Standings"), app.picture(app.panel("Fits").surface)
     line = [track.course.badge.name for track in table.listed()].index("mini-batch")
     app.click(table.surface, line_areas(QRectF(table.surface.rect()), 3)[line + 1].center())
-    assert app.panel("StepBoard").title() == "Mini-batch, update 20"
+    assert app.panel("StepBoard").title() == "Mini-batch, update 17"
     assert app.picture(app.panel("Fits").surface) != fits
     app.click(app.page.playback.play_button)
     app.wait(lambda: "Losses" in app.page.stage.view.panels)

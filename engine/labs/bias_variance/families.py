@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints, mean_square
 from engine.linear.design import powers
-from engine.linear.polynomial import Basis, by_degree, follow, orthonormalize
+from engine.linear.polynomial import Basis, follow, orthonormalize
 from engine.scaling import Scaler
 
 Fits = tuple[Floats, Floats]
@@ -29,9 +29,10 @@ def polynomial(
     kept = np.array(degrees) + len(extras)
     left = ((y - level) ** 2).sum(axis=1) - np.cumsum(weights * weights, axis=1).T[kept]
     weights[:, :1] += level / basis.level
-    if len(kept) == 1:
-        return (weights[:, None] @ values).transpose(1, 0, 2), np.maximum(left, 0) / y.shape[1]
-    return by_degree(weights, values).transpose(1, 0, 2)[kept], np.maximum(left, 0) / y.shape[1]
+    # Each degree keeps the first weights.
+    masked = weights * (np.arange(weights.shape[1]) <= kept[:, None, None])
+    predicted = masked @ values[0] if len(values) == 1 else (masked.transpose(1, 0, 2) @ values).transpose(1, 0, 2)
+    return predicted, np.maximum(left, 0) / y.shape[1]
 
 
 def _with_extras(columns: Floats, values: Floats, extras: Sequence[tuple[Floats, Floats]]) -> tuple[Floats, Floats]:

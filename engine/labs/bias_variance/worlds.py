@@ -160,7 +160,7 @@ class KnownWorld(World):
         else:
             bias2, variance = _spread(curves, truth)
         fresh = truth + self.noise * _normal(self.seed, "test noise", len(POINTS))
-        test = mean_square((curves - fresh).reshape(len(values), -1))
+        test = np.array([mean_square((one - fresh).ravel()) for one in curves])
         return Parts(bias2, variance, self.noise**2, test, train.mean(axis=1), curves)
 
 

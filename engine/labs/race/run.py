@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from engine.descent.runner import KINDS, Badge, Runner, badges
 from engine.descent.surface import Surface
-from engine.descent.track import Course, Run
+from engine.descent.track import Course, race
 from engine.descent.tuning import RUNGS, Sweep, ladder, sweep
 from engine.errors import InputError
 from engine.labs.race.result import RaceResult
@@ -16,8 +16,6 @@ from engine.labs.race.surfaces import PRESETS
 from engine.text import _, number, rounded
 
 MOST_UPDATES = 200_000_000
-# Updates between two Results: about half a frame of work.
-SLICE = 7000
 
 
 def run(settings: RaceSettings) -> Iterator[RaceResult]:
@@ -78,22 +76,8 @@ def _with_rates(settings: RaceSettings, courses: list[Course], sweeps: tuple[Swe
 
 
 def _race(settings: RaceSettings, courses: list[Course], sweeps: tuple[Sweep, ...]) -> Iterator[RaceResult]:
-    runs = [Run(course) for course in courses]
     sides, available = settings.sides(), len(settings.sample()) if settings.has_rows() else 0
-    slices = math.ceil(sum(course.total * course.surface.cost(course.batch_size) for course in courses) / SLICE)
-    slices = min(slices, max(course.total for course in courses))
-    for done in range(1, slices + 1):
-        for one in runs:
-            one.advance_to(one.course.total * done // slices)
-        tracks = tuple(one.track() for one in runs)
-        progress = 1.0 if all(track.stop for track in tracks) else done / slices
+    for tracks, progress in race(courses):
         yield RaceResult(
-            settings=settings,
-            tracks=tracks,
-            sides=sides,
-            available_rows=available,
-            sweeps=sweeps,
-            progress=progress,
+            settings=settings, tracks=tracks, sides=sides, available_rows=available, sweeps=sweeps, progress=progress
         )
-        if progress == 1:
-            return

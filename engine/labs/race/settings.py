@@ -80,7 +80,7 @@ class RaceSettings(DescentSettings, DataSettings):
     ] = "passes"
     epochs: Annotated[
         int, replace(STEPS, label=N_("Epochs"), help=N_("How many passes over the data."), slider=(1, 1000))
-    ] = 12
+    ] = 10
     steps: Annotated[int | None, STEPS] = None
     shuffle: Annotated[bool, Toggle(N_("Shuffle"), N_("Take the rows in a new order on every pass."))] = True
     tune: Annotated[

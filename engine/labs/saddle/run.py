@@ -10,14 +10,13 @@ import numpy as np
 from engine.arrays import Floats, Real, stream
 from engine.descent.runner import badges
 from engine.descent.surface import Point
-from engine.descent.track import Course, Run
+from engine.descent.track import Course, Run, race
 from engine.errors import InputError
 from engine.labs.saddle.result import SaddleResult, Swarm, escape_step
 from engine.labs.saddle.settings import SaddleSettings
 from engine.labs.saddle.surfaces import Saddle
 from engine.text import _, number, rounded
 
-SLICE = 7000
 MOST_FRAMES = 400
 MOST_PARTICLE_STEPS = 200_000_000
 
@@ -28,16 +27,12 @@ def run(settings: SaddleSettings) -> Iterator[SaddleResult]:
         raise InputError(message.format(most=number(MOST_PARTICLE_STEPS)))
     saddle = settings.saddle()
     courses = _courses(settings, saddle)
-    runs = [Run(course) for course in courses]
     has_swarm = settings.particles > 1
-    slices = min(settings.steps, math.ceil(len(runs) * settings.steps * saddle.surface.cost(1) / SLICE))
-    for done in range(1, slices + 1):
-        for one in runs:
-            one.advance_to(settings.steps * done // slices)
-        tracks = tuple(one.track() for one in runs)
-        progress = done / slices * (0.05 if has_swarm else 1)
-        result = SaddleResult(settings=settings, saddle=saddle, tracks=tracks, progress=progress)
-        if done < slices or not has_swarm:
+    for tracks, done in race(courses):
+        result = SaddleResult(
+            settings=settings, saddle=saddle, tracks=tracks, progress=done * (0.05 if has_swarm else 1)
+        )
+        if done < 1 or not has_swarm:
             yield result
     if has_swarm:
         for swarm in _swarm(settings, saddle, courses[0]):
@@ -105,7 +100,7 @@ def _swarm(settings: SaddleSettings, saddle: Saddle, course: Course) -> Iterator
     quiet = Run(dataclasses.replace(course, feed=partial(saddle.surface.batches, 1, None), is_noisy=False))
     quiet.advance_to(settings.steps)
     quiet_escape = escape_step(saddle, quiet.track())
-    surface, count, steps = saddle.surface.for_swarm(), settings.particles, settings.steps
+    surface, count, steps = saddle.surface.for_swarm, settings.particles, settings.steps
     across, up = course.runner.optimizer(), course.runner.optimizer()
     slope, random = across.slope_on(surface), stream(settings.seed, "swarm")
     x, y = np.full(count, course.start[0]), np.full(count, course.start[1])
@@ -114,7 +109,7 @@ def _swarm(settings: SaddleSettings, saddle: Saddle, course: Course) -> Iterator
     frames, escapes = [np.array([x, y], dtype=np.float32)], np.full(count, np.inf)
     escapes[saddle.has_escaped(x, y, surface.loss(x, y), first_loss)] = 0
     noisy = settings.is_noisy_at(np.arange(steps)) | (not course.is_noisy)
-    between_results = max(1, int(5000 / (60 + count / 25)))
+    between_results = max(1, int(2000 / (60 + count / 25)))
     for step, rate in enumerate(course.rates(0, steps), 1):
         with np.errstate(all="ignore"):
             gx, gy = slope(x, y, _aimed(settings, saddle, random.normal(size=(2, count)) * noisy[step - 1]))
