@@ -17,6 +17,8 @@ MISSING = frozenset(["", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.",
 # These can be real class names, so they count as missing only among numbers.
 MISSING_NUMBER = MISSING | {"none", "missing", "#value!", "#num!"}
 
+# The minus of word processors, and the full-width forms of Chinese keyboards.
+_PLAIN_CHARACTERS = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _UNITS = re.compile(r"^([-+]?)[$€£¥]\s*|\s*[$€£¥%]$")
 _SPELLINGS = {
     mark: re.compile(
@@ -29,7 +31,7 @@ _SPELLINGS = {
 
 def to_number(cell: str, mark: str) -> float | None:
     """The value of a cell whose decimal mark is `mark`. A percentage keeps its figure: 12% is 12."""
-    text = _UNITS.sub(r"\1", cell.strip().replace("−", "-"))
+    text = _UNITS.sub(r"\1", cell.strip().translate(_PLAIN_CHARACTERS))
     if not _SPELLINGS[mark].fullmatch(text):
         return None
     return float(re.sub(rf"[^\w+\-{mark}]", "", text).replace(",", "."))

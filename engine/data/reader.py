@@ -67,7 +67,7 @@ def _read_text(path: Path) -> str:
     match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
     if match is None:
         raise InputError(_("“{file}” is not a text table. Save it as CSV in UTF-8.").format(file=path.name))
-    return str(match)
+    return str(match).replace("\0", "")
 
 
 def _separator(text: str) -> str:

@@ -71,6 +71,8 @@ class DataSettings(Settings):
 
     def _choice_notes(self, target: Column) -> tuple[str, ...]:
         about = [_(sources.ABOUT[self.data])] if self.data in sources.ABOUT else []
+        if not about and not self.target:
+            about = [_("The target is “{name}”.").format(name=target.name)]
         if self.features:
             return tuple(about)
         others = [

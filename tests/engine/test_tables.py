@@ -36,6 +36,8 @@ def read(tmp_path):
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("1200.25", '"1,200.25"'),
         CLEAN.replace("-3", "−3").replace("4.125", "4.125%"),
+        CLEAN.replace("4.75", "".join(chr(ord(one) + 0xFEE0) for one in "4.75")),
+        CLEAN.replace("dose", "do\0se"),
         "Field trial, 2026\n\n" + CLEAN,
         "sep=;\n" + DECIMAL_COMMAS,
         CLEAN + "Total,1206.375\nSource: our own field\n",
@@ -164,7 +166,7 @@ def test_duplicate_names_become_distinct():
 def test_an_id_is_left_out_and_said(report, readouts):
     found = report("classification --model tree --depth 1 --test-share 0 --data", CASES / "id_column.csv")
     assert found["readouts"]["accuracy"] == approx(0.583333)
-    assert "Left out as row numbers or IDs: student_id." in found["notes"]
+    assert {"Left out as row numbers or IDs: student_id.", "The target is “passed”."} <= set(found["notes"])
     assert readouts("classification --scores hours --data", CASES / "id_column.csv")["auc"] == approx(0.458333)
 
 
