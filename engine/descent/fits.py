@@ -105,7 +105,7 @@ class LineFit(Fit):
     def batches(self, size: int, seed: int | None, first: int, count: int) -> Iterable[Any]:
         if size >= self.rows:
             return super().batches(size, seed, first, count)
-        return _batch_means(self, size, seed, first, count)
+        return zip(*_batch_means(self, size, seed, first, count).tolist(), strict=True)
 
     def means_of(self, rows: Ints, edges: Ints) -> Floats:
         products = self._products.take(rows, axis=1)
@@ -113,10 +113,9 @@ class LineFit(Fit):
 
 
 @lru_cache(12)
-def _batch_means(fit: LineFit, size: int, seed: int | None, first: int, count: int) -> list[tuple[float, ...]]:
+def _batch_means(fit: LineFit, size: int, seed: int | None, first: int, count: int) -> Floats:
     """Kept, because dragging the start or the rate leaves them as they are."""
-    means = np.hstack([fit.means_of(rows, edges) for rows, edges in fit.rows_of(size, seed, first, count)])
-    return list(zip(*means.tolist(), strict=True))
+    return np.hstack([fit.means_of(rows, edges) for rows, edges in fit.rows_of(size, seed, first, count)])
 
 
 class LogisticFit(Fit):

@@ -253,10 +253,21 @@ def test_exactly_on_the_ridge_nothing_leaves_it(surface):
 def test_only_noise_across_the_ridge_frees_the_swarm(readouts):
     shares = [
         readouts(f"saddle --particles 500 --start 0,0 {flags}")["escaped_share"]
-        for flags in ("--noise off", "--noise on", "--noise --direction ridge", "--noise --surface monkey")
+        for flags in ("--noise off", "--noise on", "--noise --direction ridge")
     ]
-    assert shares[:3] == [0, 1, 0]
-    assert shares[3] < 0.2
+    assert shares == [0, 1, 0]
+
+
+def test_a_monkey_saddle_holds_as_many_as_a_plain_simulation_does(readouts):
+    rng = np.random.default_rng(0)
+    x, y = np.zeros((2, 20_000))
+    for _step in range(300):
+        dx, dy = [x * x - y * y, -2 * x * y] + 0.1 * rng.normal(size=(2, len(x)))
+        x, y = x - 0.05 * dx, y - 0.05 * dy
+        x, y = np.compress((x > -0.5) & (np.abs(y) < 0.5), [x, y], axis=1)
+    share = readouts("saddle --particles 10000 --start 0,0 --noise --surface monkey")["escaped_share"]
+    assert share == approx(1 - len(x) / 20_000, abs=0.02)
+    assert share < 0.5
 
 
 def test_noise_counts_from_the_step_at_which_it_is_switched():

@@ -52,7 +52,7 @@ def test_a_mistake_in_a_formula_is_selected(app):
 
 def test_a_click_on_a_runner_takes_its_step_apart(app):
     app.open_tab("race")
-    app.slide(app.page.playback.slider, 0.1)
+    app.slide(app.page.playback.slider, 0.103)  # Between the updates that end and follow the first pass.
     table, fits = app.panel("Standings"), app.picture(app.panel("Fits").surface)
     line = [track.course.badge.name for track in table.listed()].index("mini-batch")
     app.click(table.surface, line_areas(QRectF(table.surface.rect()), 3)[line + 1].center())
