@@ -1,9 +1,10 @@
 """The kinds of setting. One declaration gives the widget, the flag and the validation."""
 
+import csv
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.errors import InputError
@@ -84,9 +85,11 @@ class Toggle(Control):
 @dataclass(frozen=True, eq=False)
 class Choice(Control):
     options: Mapping[str, str]
+    # Other ways to type an option.
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def parse(self, text: str) -> str:
-        return text.strip().lower()
+        return self.aliases.get(text.lower(), text.strip().lower())
 
     def check(self, value: str) -> None:
         if value not in self.options:
@@ -131,7 +134,7 @@ class Numbers(Control):
 
 @dataclass(frozen=True, eq=False)
 class Source(Control):
-    """A built-in data set, or the path of a file."""
+    """The name of a built-in data set, or of a table that the user has opened."""
 
     suggested: tuple[str, ...]
 
@@ -142,8 +145,17 @@ class Pick(Control):
 
 
 @dataclass(frozen=True, eq=False)
-class Picks(Control):
-    """Some of the options that the data offer."""
+class Words(Control):
+    """A list with commas between. One that holds a comma goes in double quotes."""
 
     def parse(self, text: str) -> tuple[str, ...]:
-        return tuple(part.strip() for part in text.split(",") if part.strip())
+        parts = next(csv.reader([" ".join(text.splitlines())[:100_000]], skipinitialspace=True))
+        return tuple(part.strip() for part in parts if part.strip())
+
+    def show(self, value: tuple[str, ...]) -> str:
+        return ", ".join(f'"{word}"' if "," in word else word for word in value)
+
+
+@dataclass(frozen=True, eq=False)
+class Picks(Words):
+    """Some of the options that the data offer."""

@@ -13,9 +13,12 @@ class Cancelled(Exception):
 
 
 is_unwanted: ContextVar[Callable[[], bool]] = ContextVar("is_unwanted", default=lambda: False)
+on_progress: ContextVar[Callable[[float], None]] = ContextVar("on_progress", default=lambda done: None)
 
 
-def checkpoint() -> None:
-    """Let a long stage, which has no Result to yield yet, be cancelled."""
+def checkpoint(done: float | None = None) -> None:
+    """Let a long stage, which has no Result to yield yet, be cancelled, and say what share of it is done."""
+    if done is not None:
+        on_progress.get()(done)
     if is_unwanted.get()():
         raise Cancelled

@@ -123,6 +123,9 @@ def _estimator(model: Model, x: Floats, task: str, classes: int = 0) -> Any:
             raise InputError(message.format(most=MOST_SVM_ROWS))
         case "svm":
             return sklearn("svm").SVC(C=model.c)
-    # Unscaled features need thousands of iterations. A fit cannot be cancelled, so large ones get fewer.
-    iterations = min(max(300_000_000 // (rows * classes * (features + 20)), 100), 10_000)
-    return sklearn("linear_model").LogisticRegression(C=model.c, max_iter=iterations)
+    return sklearn("linear_model").LogisticRegression(C=model.c, max_iter=logistic_iterations(rows, features, classes))
+
+
+def logistic_iterations(rows: int, features: int, classes: int) -> int:
+    """Unscaled features need thousands. A fit cannot be cancelled, so large ones get fewer."""
+    return min(max(300_000_000 // (rows * classes * (features + 20)), 100), 10_000)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from engine.errors import checkpoint
 from engine.settings import Offer, Settings
 from engine.text import number
 
@@ -17,6 +18,8 @@ class Undefined:
 
 
 Readout: TypeAlias = "float | str | Undefined | Sequence[Readout]"
+# A name and a list or an array, for each column.
+Columns: TypeAlias = list[tuple[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Timeline:
     # Set where playback sweeps a setting: the edit that leads to a place, and the present place.
     edit_for: Callable[[float], Mapping[str, Any]] | None = None
     place: float = 0
+
+    @property
+    def rest(self) -> float:
+        """Where a still picture shows it."""
+        return self.place if self.edit_for else 0 if self.opening == "start" else self.end
 
     @classmethod
     def counting(
@@ -64,6 +72,14 @@ class Result(ABC):
     def notes(self) -> list[str]:
         """What the reader should know about the data and the method."""
 
+    @abstractmethod
+    def table(self) -> Columns:
+        """The numbers behind the main plot."""
+
+    def item_names(self, readout: str) -> tuple[str, ...]:
+        """What the entries of a readout that is a list stand for, if they are not simply numbered."""
+        return ()
+
     def offers(self) -> dict[str, Offer]:
         return {}
 
@@ -86,6 +102,7 @@ class Lab:
 
     def finish(self, settings: Settings) -> Result:
         for result in self.run(settings):
+            checkpoint()
             if result.progress == 1:
                 break
         return result

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from engine.arrays import Span
-from engine.controls import Control, Number
+from engine.controls import Control, Hidden, Number
 from engine.errors import InputError
 from engine.text import N_
 
@@ -39,6 +39,11 @@ def merged(early: Mapping[str, Offer], late: Mapping[str, Offer]) -> dict[str, O
     }
 
 
+def first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+
+
 class Fields(BaseModel):
     """A frozen set of values, each annotated with its Control."""
 
@@ -58,6 +63,10 @@ class Fields(BaseModel):
         }
 
     @classmethod
+    def editable(cls) -> list[str]:
+        return [name for name, control in cls.controls().items() if not isinstance(control, Hidden)]
+
+    @classmethod
     @cache
     def defaults(cls) -> dict[str, Any]:
         return {name: info.default for name, info in cls.model_fields.items()}
@@ -71,11 +80,13 @@ class Fields(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with the changes and what follows from them."""
+        return self.with_only({**self.implied_by(changes), **changes})
+
+    def with_only(self, changes: Mapping[str, Any]) -> Self:
         try:
-            return type(self)(**{**vars(self), **self.implied_by(changes), **changes})
+            return type(self)(**{**vars(self), **changes})
         except ValidationError as error:
-            first = error.errors()[0]
-            raise InputError(f"{first['loc'][0]}: {first['msg']}") from error
+            raise InputError(first_problem(error)) from error
 
     def implied_by(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {
@@ -109,6 +120,10 @@ class Settings(Fields):
     def offers(self) -> dict[str, Offer]:
         """Options that must be on hand even when the run fails. May read data, so it belongs in the job."""
         return {}
+
+    def sources(self) -> set[str]:
+        """The data that these settings name."""
+        return set()
 
     def without_cosmetics(self) -> Self:
         return self.model_copy(update={name: self.defaults()[name] for name in self.cosmetic})

@@ -4,11 +4,24 @@ import gettext
 import math
 from collections.abc import Iterable
 
-_catalog = gettext.NullTranslations()
+import resources
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+_language, _catalog = "en", gettext.NullTranslations()
+
+
+def use_language(code: str) -> None:
+    global _language, _catalog
+    _language = code
+    _catalog = gettext.translation("fitlens", resources.FOLDER / "locale", [code], fallback=code == "en")
+
+
+def language() -> str:
+    return _language
 
 
 def _(message: str) -> str:
-    return _catalog.gettext(message)
+    return _catalog.gettext(message) if message else ""
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.errors import InputError
 from engine.settings import Settings
-from engine.text import _
 
 
 class Edits(QObject):
@@ -36,22 +35,22 @@ class Edits(QObject):
         except InputError as error:
             self.refused.emit(name, str(error))
             return
-        self._push(new, _(self.settings.controls()[name].label), (self._gesture, name))
+        self._push(new, (self._gesture, name))
 
     def release(self) -> None:
         self._gesture = object()
 
-    def replace_all(self, settings: Settings, title: str) -> None:
-        self._push(settings, title, object())
+    def replace_all(self, settings: Settings) -> None:
+        self._push(settings, object())
 
-    def _push(self, new: Settings, title: str, gesture: object) -> None:
+    def _push(self, new: Settings, gesture: object) -> None:
         if new != self.settings:
-            self._history.push(_Change(self, new, title, gesture))
+            self._history.push(_Change(self, new, gesture))
 
 
 class _Change(QUndoCommand):
-    def __init__(self, edits: Edits, new: Settings, title: str, gesture: object) -> None:
-        super().__init__(title)
+    def __init__(self, edits: Edits, new: Settings, gesture: object) -> None:
+        super().__init__()
         self.edits, self.old, self.new, self.gesture = edits, edits.settings, new, gesture
         self._is_fresh = True
 

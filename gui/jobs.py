@@ -10,7 +10,7 @@ from PySide6.QtCore import QThread, Signal
 from engine.errors import Cancelled, InputError, is_unwanted
 from engine.result import Lab, Result
 from engine.settings import Offer, Settings, merged
-from engine.text import _
+from gui.tasks import fault
 
 # A job that is superseded may still deliver its first Result within this time, so that drags keep moving.
 GRACE = 0.2
@@ -61,7 +61,6 @@ class Jobs(QThread):
         self.requestInterruption()
         self.cancel()
         self.mark_drawn()
-        self.wait()
 
     def take(self) -> Report | None:
         with self._state:
@@ -104,8 +103,7 @@ class Jobs(QThread):
             self._report(Report(ticket, settings, offers, error=str(error)))
         except Exception as error:
             logging.getLogger("fitlens").exception("The lab failed on %r", settings)
-            message = _("This could not be computed, through a fault in fitlens ({cause}). Undo to go back.")
-            self._report(Report(ticket, settings, offers, error=message.format(cause=error or type(error).__name__)))
+            self._report(Report(ticket, settings, offers, error=fault(error)))
 
     def _report(self, report: Report) -> None:
         with self._state:

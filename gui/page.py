@@ -6,51 +6,55 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent, QUndoStack
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from engine.data import sources
 from engine.labs import load_lab
 from engine.result import Result
 from engine.settings import Offer, Settings
 from engine.text import _
-from gui.edits import Edits
+from gui import theme
+from gui.form.form import Form
 from gui.jobs import Jobs, Report
 from gui.playback import Playback
 from gui.plots.panel import Desk, Frame
+from gui.session import TabState
 from gui.sidebar import Sidebar
 from gui.stage import Stage
 from gui.status import Progress
+from gui.tasks import PATIENCE_MS
 from gui.widgets import column, row
-
-PATIENCE_MS = 200
 
 
 class Page(QWidget):
     # A Result has been handed to the view.
     presented = Signal()
 
-    def __init__(self, name: str, history: QUndoStack, files: list[str]) -> None:
+    reveal_asked = Signal()
+
+    def __init__(self, name: str, state: TabState, jobs: Jobs) -> None:
         super().__init__()
-        self.name, self.lab, self._files = name, load_lab(name), files
-        self._example = next(iter(self.lab.examples))
-        self.edits = Edits(self.lab.example(self._example), history)
-        self.jobs = Jobs(self.lab)
+        self.name, self.lab, self._state = name, load_lab(name), state
+        self.edits, self.jobs = state.edits, jobs
         self.result: Result | None = None
         self._report: Report | None = None
         # The settings of the latest job, or None if there is a job to start once the tab is in sight.
         self._asked: Settings | None = None
-        self._is_cancelled = self._is_sweeping = False
-        self._opens_anew = True
+        self._is_cancelled = self._is_sweeping = self._is_retired = False
+        # Where the playback is to stand, and whether it runs, once the next Result is there.
+        self._opening: tuple[float | None, bool] | None = state.at, False
         # A timer fires after the paint, where a queued call would come before it.
         self._drawn = QTimer(self, interval=1, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
 
         self.sidebar, self.playback, self.progress = Sidebar(self.lab), Playback(), Progress()
         self.form = self.sidebar.form
-        self.stage = Stage(name, Desk(self.edits, self.playback.seek, self.playback.pause))
+        self.desk = Desk(self.edits, self.playback.seek, self.playback.pause, self.reveal_asked.emit, theme.zoom())
+        self.stage = Stage(name, self.desk)
         self.stage.header.addWidget(self.progress)
-        if "show" in self.form.editors:
-            self.stage.header.addWidget(self.form.editors["show"])
+        self._switch = self.form.editors["show"]
+        self.stage.header.addWidget(self._switch)
         right = QFrame()
         right.setObjectName("stage")
         right.setLayout(layout := column(self.stage, self.playback, spacing=0))
@@ -65,10 +69,9 @@ class Page(QWidget):
         self.sidebar.examples.chosen.connect(self.choose_example)
         self.sidebar.reset_button.clicked.connect(self.reset)
         self.sidebar.seed_button.clicked.connect(self.new_seed)
-        self.form.edited.connect(self._edit)
-        self.form.released.connect(self.edits.release)
+        self._connect_form()
         self.edits.changed.connect(self._follow_settings)
-        self.edits.refused.connect(self.form.complain)
+        self.edits.refused.connect(self._complain)
         self.jobs.reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
         self.playback.moved.connect(self._follow_playback)
         self.playback.settled.connect(self.edits.release)
@@ -77,6 +80,48 @@ class Page(QWidget):
         self.progress.resume_button.clicked.connect(self.restart)
         self._drawn.timeout.connect(self.jobs.mark_drawn)
         self._patience.timeout.connect(self._show_status)
+
+    def _connect_form(self) -> None:
+        self.form.edited.connect(self._edit)
+        self.form.released.connect(self.edits.release)
+
+    def retire(self) -> None:
+        """Let go of the settings and the thread, which the next page takes over."""
+        self.playback.pause()
+        self.keep_place()
+        self.hide()
+        self.edits.changed.disconnect(self._follow_settings)
+        self.jobs.reported.disconnect(self._take_report)
+        self.jobs.cancel()
+        self._is_retired = True
+
+    def keep_place(self) -> None:
+        self._state.at = self._opening[0] if self._opening else self.playback.at
+
+    def resume(self) -> None:
+        self._opening = self._state.at, True
+
+    def guide(self, controls: list[str], pointed: str) -> Form | None:
+        """For a step of a lesson. Returns a form with only these controls, which stands in for the sidebar's."""
+        names = [name.replace("-", "_") for name in controls]
+        self.form = Form(self.lab.settings, names) if names else self.sidebar.form
+        if names:
+            self._connect_form()
+        self._switch.setParent(self.sidebar)
+        self.desk.pointed = pointed
+        self._show_settings()
+        self.stage.view.fill_with(None)
+        self.stage.view.repaint_cards()
+        return self.form if names else None
+
+    def hide_answers(self, hides: bool) -> None:
+        if hides != self.desk.hides_answers:
+            self.desk.hides_answers = hides
+            self._draw()
+            self.stage.view.repaint_cards()
+
+    def _complain(self, name: str, message: str) -> None:
+        self.form.complain(name, message)
 
     @property
     def settings(self) -> Settings:
@@ -96,14 +141,18 @@ class Page(QWidget):
         return self._report.error if self._report and self.is_answered else ""
 
     def choose_example(self, name: str) -> None:
-        self._example, self._opens_anew = name, True
+        self._state.example = name
+        self.open_on(self.lab.example(name))
+
+    def open_on(self, settings: Settings, at: float | None = None, plays: bool = False) -> None:
+        self._opening = at, plays
         self.playback.pause()
-        self.edits.replace_all(self.lab.example(name), _("Example"))
-        if self.is_finished:
+        self.edits.replace_all(settings)
+        if self.is_finished or self._is_cancelled:
             self.restart()
 
     def reset(self) -> None:
-        self.choose_example(self._example)
+        self.choose_example(self._state.example)
 
     def new_seed(self) -> None:
         self.edits.set({"seed": (self.settings.seed + 1 + secrets.randbelow(999)) % 1000})
@@ -153,15 +202,17 @@ class Page(QWidget):
                 self._show_settings()
 
     def _take_report(self) -> None:
-        if (report := self.jobs.take()) is None:
+        if self._is_retired or (report := self.jobs.take()) is None:
             return
         before, self._report = self.result, report
         if report.result is not None:
             self.result = report.result
             timeline = report.result.timeline()
-            if (self._opens_anew and self.is_answered) or type(before) is not type(report.result):
-                self._opens_anew = False
-                self.playback.open(timeline)
+            if self._opening and self.is_answered:
+                self.playback.open(timeline, *self._opening)
+                self._opening = None
+            elif before is not None and type(before) is not type(report.result):
+                self.playback.open(timeline, None, False)
             else:
                 self.playback.set_timeline(timeline, self.is_answered)
             self.stage.set_notes(report.result.notes())
@@ -193,7 +244,7 @@ class Page(QWidget):
     def _show_settings(self) -> None:
         report = self._report
         offers = dict(report.offers) if report else {}
-        offers["data"] = dataclasses.replace(offers.get("data", Offer()), options=dict.fromkeys(self._files, ""))
+        offers["data"] = dataclasses.replace(offers.get("data", Offer()), options=dict.fromkeys(sources.opened, ""))
         self.form.present(
             self.settings, report.settings if report else None, offers, self.settings.shown_at(self.playback.at)
         )
@@ -233,7 +284,7 @@ class Page(QWidget):
                 self.playback.toggle()
             case Qt.Key.Key_Left | Qt.Key.Key_Right:
                 self.playback.step(1 if event.key() == Qt.Key.Key_Right else -1)
-            case Qt.Key.Key_Escape:
+            case Qt.Key.Key_Escape if self.stage.view.is_filled or not (self.is_finished or self._is_cancelled):
                 self.cancel()
                 self.stage.view.fill_with(None)
             case _:

@@ -3,12 +3,13 @@
 import math
 import time
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from engine.result import Timeline
 from engine.text import _
 from gui import theme
+from gui.plots.text import Fit
 from gui.widgets import Combo, Slider, Text, button, row, tooltip
 
 FRAME_MS = 16
@@ -31,19 +32,26 @@ class Playback(QFrame):
         self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self.play_button = button(_("Play"), self.toggle, "primary")
-        self.play_button.setFixedWidth(76)
+        self.play_button.setFixedWidth(theme.px(76))
         self.back_button = self._step_button("back", _("Step back"), -1)
         self.forward_button = self._step_button("forward", _("Step forward"), 1)
         self.slider = Slider()
         self.slider.setAccessibleName(_("Place in the playback"))
         self.slider.moved.connect(self._scrub)
         self.slider.sliderReleased.connect(self.settled)
-        self.caption = Text(13, 10, 22, "muted")
-        self.caption.setFixedWidth(150)
+        self.caption = Text(Fit(13, 10, 22), "muted")
+        self.caption.setFixedWidth(theme.px(150))
         self.speed = Combo()
         self.speed.setAccessibleName(_("Speed"))
         self.speed.offer({speed: f"{speed}×" for speed in SPEEDS}, "1")
-        self.speed.setFixedWidth(80)
+        self.speed.setFixedWidth(theme.px(80))
+        hints = {
+            self.play_button: _("Play or pause (Space)."),
+            self.slider: _("Drag to any place in the playback."),
+            self.speed: _("How fast it plays."),
+        }
+        for control, hint in hints.items():
+            control.setToolTip(tooltip(hint))
         buttons = row(self.back_button, self.play_button, self.forward_button)
         layout = row(buttons, self.slider, self.caption, self.speed, spacing=16)
         layout.setContentsMargins(10, 6, 10, 6)
@@ -55,7 +63,8 @@ class Playback(QFrame):
         made.setAccessibleName(title)
         made.setToolTip(tooltip(title))
         made.setAutoRepeat(True)
-        made.setFixedSize(38, 31)
+        made.setFixedSize(theme.px(38), theme.px(31))
+        made.setIconSize(QSize(16, 16) * theme.zoom())
         return made
 
     @property
@@ -75,12 +84,12 @@ class Playback(QFrame):
         self.slider.setRange(0, FINE_TICKS if timeline.smooth else timeline.end)
         self._show_place()
 
-    def open(self, timeline: Timeline) -> None:
-        """Begin as this timeline asks."""
+    def open(self, timeline: Timeline, at: float | None, plays: bool) -> None:
+        """Begin at this place, or else as the timeline asks."""
         self.pause()
-        self._wanted = math.inf if timeline.opening == "end" else 0
+        self._wanted = at if at is not None else math.inf if timeline.opening == "end" and not plays else 0
         self.set_timeline(timeline, is_current=True)
-        if timeline.opening == "play":
+        if plays or (at is None and timeline.opening == "play"):
             self.play()
 
     def toggle(self) -> None:

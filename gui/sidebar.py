@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.result import Lab
 from engine.settings import Settings
 from engine.text import _
+from gui import theme
 from gui.form.form import Form
-from gui.widgets import Combo, button, column, label, row, tooltip
+from gui.widgets import Combo, button, column, label, row, scroll_area, tooltip
 
 WIDTH = 266
 
@@ -18,12 +18,13 @@ class Sidebar(QFrame):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(theme.px(WIDTH))
         self._titles: Mapping[str, str] = {name: _(example.title) for name, example in lab.examples.items()}
         self._names = {lab.example(name).without_cosmetics(): name for name in lab.examples}
         self._shown: Settings | None = None
         self.examples = Combo()
         self.examples.setAccessibleName(_("Example"))
+        self.examples.setToolTip(tooltip(_("Sets the whole tab to something worth seeing.")))
         self.examples.setPlaceholderText(_("Your own settings"))
         self.form = Form(lab.settings)
         self.reset_button, self.seed_button = button(_("Reset")), button(_("New seed"))
@@ -31,12 +32,10 @@ class Sidebar(QFrame):
         self.seed_button.setToolTip(tooltip(_("Draw everything that is random afresh.")))
 
         content = QWidget()
-        content.setFixedWidth(WIDTH - 9)
+        content.setFixedWidth(theme.px(WIDTH - 9))
         content.setLayout(layout := column(label(_("Example"), "heading"), self.examples, self.form, None, spacing=5))
         layout.setContentsMargins(15, 4, 7, 6)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll = scroll_area()
         scroll.setWidget(content)
         buttons = row(self.reset_button, self.seed_button, spacing=10)
         buttons.setContentsMargins(15, 4, 15, 12)

@@ -1,5 +1,6 @@
 """Colours, fonts and the style sheet. A colour keeps its meaning in every tab."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from string import Template
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 
-FAMILY = "Fitlens Sans"
+FAMILIES = ["Fitlens Sans", "Fitlens Han"]
 
 
 @dataclass(frozen=True)
@@ -100,23 +101,35 @@ DARK = Theme(
     ),
     weights=("#a08cff", "#e07ad6", "#ff7d93", "#cfd35c", "#45d6a3", "#7fd8dc"),
 )
-_current = LIGHT
+_current, _zoom = LIGHT, 1.0
 
 
 def current() -> Theme:
     return _current
 
 
-def apply(mode: str) -> None:
+def zoom() -> float:
+    return _zoom
+
+
+def px(length: float) -> int:
+    """A widget's length at the present text size. Plots are scaled as a whole instead."""
+    return round(length * _zoom)
+
+
+def apply(mode: str, text_size: float = 1.0) -> None:
     """`mode` is "light", "dark" or "system"."""
-    global _current
+    global _current, _zoom
+    _zoom = text_size
     is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = DARK if mode == "dark" or (mode == "system" and is_system_dark) else LIGHT
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    app.setFont(font(14))
+    app.setFont(font(px(14)))
     app.setPalette(_palette(_current))
-    sheet = Template((resources.FOLDER / "style.qss").read_text("utf-8"))
+    sheet = Template(
+        re.sub(r"(\d+)px", lambda size: f"{px(int(size[1]))}px", (resources.FOLDER / "style.qss").read_text("utf-8"))
+    )
     app.setStyleSheet(sheet.substitute(asdict(_current), icons=(resources.FOLDER / "icons").as_posix()))
 
 
@@ -136,14 +149,14 @@ def _palette(theme: Theme) -> QPalette:
 
 @cache
 def _install_fonts() -> None:
-    for path in (resources.FOLDER / "fonts").glob("*.ttf"):
+    for path in (resources.FOLDER / "fonts").glob("*.[ot]tf"):
         QFontDatabase.addApplicationFont(str(path))
 
 
 @cache
 def font(size: int, bold: bool = False) -> QFont:
     _install_fonts()
-    made = QFont(FAMILY)
+    made = QFont(FAMILIES)
     made.setPixelSize(size)
     made.setBold(bold)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSlider,
     QVBoxLayout,
@@ -19,6 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
+from gui.plots.canvas import Canvas
+from gui.plots.text import Fit
 
 # A click must not take the focus, or Space would press the control again and not start the playback.
 KEYBOARD_ONLY = Qt.FocusPolicy.TabFocus
@@ -49,7 +52,7 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
 
 def _filled(layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], spacing: int) -> QBoxLayout:
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
+    layout.setSpacing(theme.px(spacing))
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -69,13 +72,27 @@ def column(*parts: QWidget | QBoxLayout | None, spacing: int = 2) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing)
 
 
+def scroll_area() -> QScrollArea:
+    """It scrolls up and down only."""
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+def zoomed(painter: QPainter, widget: QWidget) -> QRectF:
+    """Scales the painter to the text size, and returns the widget's extent in its units."""
+    painter.scale(theme.zoom(), theme.zoom())
+    return QRectF(0, 0, widget.width() / theme.zoom(), widget.height() / theme.zoom())
+
+
 class Text(QWidget):
     """Text that may change on every frame. It shrinks to fit its place, so nothing is laid out anew."""
 
-    def __init__(self, largest: int, smallest: int, height: int, colour: str) -> None:
+    def __init__(self, fit: Fit, colour: str) -> None:
         super().__init__()
-        self.text, self.colour, self._sizes = "", colour, range(largest, smallest - 1, -1)
-        self.setFixedHeight(height)
+        self.text, self.colour, self._fit = "", colour, fit
+        self.setFixedHeight(theme.px(fit.height))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def set_text(self, text: str, colour: str | None = None) -> None:
@@ -86,28 +103,20 @@ class Text(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-        for size in self._sizes:
-            metrics = QFontMetrics(theme.font(size))
-            if metrics.horizontalAdvance(self.text) * 1.03 <= self.width() * (self.height() // metrics.height()):
-                break
-        else:
-            flags = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
         with QPainter(self) as painter:
-            painter.setFont(theme.font(size))
-            painter.setPen(QColor(getattr(theme.current(), self.colour)))
-            painter.drawText(self.rect(), flags, self.text)
+            canvas = Canvas(painter, zoomed(painter, self))
+            canvas.fitted(canvas.area, self.text, getattr(canvas.look, self.colour), self._fit)
 
 
 class Slider(QSlider):
     """A click anywhere takes the handle there. `moved` reports the user's moves alone."""
 
     moved = Signal(int)
-    RADIUS = 8
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setFixedHeight(22)
+        self._radius = theme.px(8)
+        self.setFixedHeight(theme.px(22))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.actionTriggered.connect(self._report)
 
@@ -116,7 +125,7 @@ class Slider(QSlider):
 
     def x_of(self, value: int) -> float:
         share = (value - self.minimum()) / max(1, self.maximum() - self.minimum())
-        return self.RADIUS + 2 + share * (self.width() - 2 * self.RADIUS - 4)
+        return self._radius + 2 + share * (self.width() - 2 * self._radius - 4)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -140,11 +149,13 @@ class Slider(QSlider):
         colour = QColor(look.accent if self.isEnabled() else look.faint)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(QRectF(2, middle - 2, self.width() - 4, 4), QColor(look.line))
-            painter.fillRect(QRectF(2, middle - 2, handle - 2, 4), colour)
+            painter.fillRect(
+                QRectF(2, middle - self._radius / 4, self.width() - 4, self._radius / 2), QColor(look.line)
+            )
+            painter.fillRect(QRectF(2, middle - self._radius / 4, handle - 2, self._radius / 2), colour)
             painter.setPen(QPen(colour, 3 if self.hasFocus() else 1.8))
             painter.setBrush(QColor(look.card))
-            painter.drawEllipse(QPointF(handle, middle), self.RADIUS, self.RADIUS)
+            painter.drawEllipse(QPointF(handle, middle), self._radius, self._radius)
 
 
 class Combo(QComboBox):
@@ -184,19 +195,20 @@ class BigSwitch(QCheckBox):
         self._title, self._words = title, (off, on)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 52)
+        return QSize(200, theme.px(52))
 
     def hitButton(self, pos: object) -> bool:
         return True
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, on = theme.current(), self.isChecked()
-        track = QRectF(self.width() - 62, self.height() / 2 - 13, 50, 26)
         with QPainter(self) as painter:
+            area = zoomed(painter, self)
+            track = QRectF(area.width() - 62, area.height() / 2 - 13, 50, 26)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(look.accent), 3 if self.hasFocus() else 1.5))
             painter.setBrush(QColor(theme.tint(look.accent, 0.14 if on else 0.0)))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
+            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 8, 8)
             painter.setPen(QColor(look.ink))
             painter.setFont(theme.font(15, bold=True))
             painter.drawText(QPointF(12, 23), self._title)

@@ -1,177 +1,193 @@
-"""The main window: a tab for each lab, and the menus."""
+"""The main window: a tab for each lab, and a lesson beside them."""
 
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QGuiApplication, QKeySequence, QUndoStack
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QMessageBox, QTabWidget, QWidget
+from PySide6.QtCore import QDeadlineTimer, QMimeData, QSettings, QSize, Qt, QThread, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
-from engine.data import sources
-from engine.errors import InputError
-from engine.labs import TITLES
-from engine.text import N_, _
-from gui import theme
+from engine.labs import TITLES, load_lab
+from engine.text import _
+from gui import tasks, theme
+from gui.dialogs import reporting
+from gui.files.documents import Documents
+from gui.jobs import Jobs
+from gui.lessons.guide import Guide
+from gui.lessons.panel import LessonPanel
+from gui.looks import LEAST_HEIGHT, LEAST_WIDTH, Looks
+from gui.menus import Menus
 from gui.page import Page
-from gui.stage import save_figure
-from gui.widgets import KEYBOARD_ONLY, column
+from gui.session import Session
+from gui.status import Notice
+from gui.widgets import KEYBOARD_ONLY, row
 
-THEMES = {"system": N_("Follow the system"), "light": N_("Light"), "dark": N_("Dark")}
-Keys = QKeySequence.StandardKey
+FAREWELL_MS = 300
 
 
 class Window(QMainWindow):
-    def __init__(self, preferences: QSettings) -> None:
+    def __init__(self, preferences: QSettings, folder: Path, language: str | None = None) -> None:
+        """`folder` is where unsaved work is kept in case of a crash."""
         super().__init__()
-        self._preferences = preferences
-        self.history = QUndoStack(self)
+        self.setAcceptDrops(True)
+        self.preferences = preferences
         self.pages: dict[str, Page] = {}
-        self._files: list[str] = []
-        self.setWindowTitle("fitlens")
+        self._jobs: dict[str, Jobs] = {}
+        self.hides_answers = False
+        self._asks_before_closing = True
+        self.looks = Looks(self, language)
+        self.notice, self.guide, self.documents = Notice(self), Guide(self), Documents(self, folder)
+        self.session = self.documents.session
+        self.setWindowTitle("fitlens[*]")
         self.setWindowIcon(theme.icon("fitlens"))
-        self.set_theme(str(preferences.value("theme", "system")))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        self.tabs = QTabWidget()
+        self._build()
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+
+    def _build(self) -> None:
+        self.setMinimumSize(
+            QSize(theme.px(LEAST_WIDTH), theme.px(LEAST_HEIGHT)).boundedTo(self.screen().availableSize())
+        )
+        self.menus, self.tabs = Menus(self), QTabWidget()
         self.tabs.tabBar().setFocusPolicy(KEYBOARD_ONLY)
+        self.tabs.tabBar().setAccessibleName(_("Tabs"))
         for title in TITLES.values():
             holder = QWidget()
-            holder.setLayout(column())
+            holder.setLayout(row(spacing=0))
             self.tabs.addTab(holder, _(title))
+        self.tabs.setCurrentIndex(list(TITLES).index(self.session.current))
+        self.tabs.setCornerWidget(self.menus.corner())
+        self.setMenuBar(self.menus)
+        self.menus.setHidden(self.looks.is_presenting)
         self.setCentralWidget(self.tabs)
-        self._add_menus()
         self.tabs.currentChanged.connect(self._enter_tab)
+        self.session.revisited.connect(self.show_tab)
         self._enter_tab()
-        self.setMinimumSize(1024, 600)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        if self.guide.lesson:
+            self._add_to_tab(panel := LessonPanel())
+            self.guide.attach(panel)
+        self.notice.raise_()
+
+    def rebuild(self, change: Callable[[], object]) -> None:
+        """Makes all widgets anew, with `change` between taking down and building up."""
+        was_playing, session = self.page.playback.is_playing, self.session
+        self.notice.hide()
+        session.revisited.disconnect(self.show_tab)
+        for page in self.pages.values():
+            page.retire()
+        self.pages = {}
+        for action in self.actions():
+            self.removeAction(action)
+        self.tabs.blockSignals(True)
+        # Their own buttons may have asked for this, so they are destroyed later.
+        self.takeCentralWidget()
+        for old in self.tabs, self.menus:
+            old.hide()
+            old.deleteLater()
+        change()
+        self._build()
+        if was_playing and self.session is session:
+            self.page.resume()
+
+    def use_session(self, session: Session) -> None:
+        self.rebuild(partial(setattr, self, "session", session))
 
     @property
     def page(self) -> Page:
         """The tab in sight, built now if this is its first showing."""
-        name = list(TITLES)[self.tabs.currentIndex()]
+        name = self.session.current
         if name not in self.pages:
-            page = self.pages[name] = Page(name, self.history, self._files)
-            page.edits.revisited.connect(partial(self.show_tab, name))
-            layout = self.tabs.currentWidget().layout()
-            assert layout is not None
-            layout.addWidget(page)
+            if name not in self._jobs:
+                self._jobs[name] = Jobs(load_lab(name))
+            self.pages[name] = Page(name, self.session.state(name), self._jobs[name])
+            self.pages[name].reveal_asked.connect(partial(self.hide_answers, False))
+            self._add_to_tab(self.pages[name])
         return self.pages[name]
 
+    def _add_to_tab(self, widget: QWidget) -> None:
+        layout = self.tabs.currentWidget().layout()
+        assert layout is not None
+        layout.addWidget(widget)
+
     def show_tab(self, name: str) -> None:
+        if name != self.session.current:
+            self.guide.leave()
         self.tabs.setCurrentIndex(list(TITLES).index(name))
 
     def _enter_tab(self) -> None:
-        page = self.page
-        if not self.tabs.tabBar().hasFocus():
-            page.setFocus()
-
-    def open_table(self, source: str) -> None:
-        """Show a file, or built-in data, in the tab in sight. A file is then on offer in all."""
-        if source not in sources.BUILT_IN:
-            source = str(Path(source).expanduser().absolute())
-            sources.forget(source)
-            if source not in self._files:
-                self._files.append(source)
-        if "data" not in self.page.settings.controls():
-            self.show_tab("race")
-        self.page.edits.set({"data": source})
-        self.page.restart()
-
-    def set_theme(self, mode: str) -> None:
-        self._theme = mode if mode in THEMES else "system"
-        self._preferences.setValue("theme", self._theme)
-        self._apply_theme()
-
-    def _apply_theme(self) -> None:
-        theme.apply(self._theme)
-        for page in self.pages.values():
-            page.refresh()
-
-    def _add_menus(self) -> None:
-        file, edit, view, play, help_menu = (
-            self.menuBar().addMenu(title) for title in (_("&File"), _("&Edit"), _("&View"), _("&Playback"), _("&Help"))
-        )
-        _add(file, _("&Open…"), self._ask_for_table, Keys.Open)
-        _add(file, _("Save &figure…"), self._ask_for_figure, "Ctrl+E")
-        file.addSeparator()
-        _add(file, _("&Quit"), self.close, "Ctrl+Q")
-
-        undo, redo = self.history.createUndoAction(self, _("&Undo")), self.history.createRedoAction(self, _("&Redo"))
-        undo.setShortcuts(Keys.Undo)
-        redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        edit.addActions([undo, redo])
-        edit.addSeparator()
-        _add(edit, _("Re&set"), lambda: self.page.reset(), "Ctrl+R")
-        _add(edit, _("&New seed"), lambda: self.page.new_seed(), "Ctrl+N")
-
-        for place, (name, title) in enumerate(TITLES.items(), 1):
-            _add(view, _(title), partial(self.show_tab, name), f"Ctrl+{place}")
-        view.addSeparator()
-        themes, group = view.addMenu(_("&Theme")), QActionGroup(self)
-        for mode, title in THEMES.items():
-            action = group.addAction(_add(themes, _(title), partial(self.set_theme, mode)))
-            action.setCheckable(True)
-            action.setChecked(mode == self._theme)
-        _add(view, _("&Full screen"), self._toggle_full_screen, "F11")
-
-        _add(play, _("&Play or pause") + "\t" + _("Space"), lambda: self.page.playback.toggle())
-        _add(play, _("Step &back") + "\t←", lambda: self.page.playback.step(-1))
-        _add(play, _("Step &forward") + "\t→", lambda: self.page.playback.step(1))
-        _add(help_menu, _("&About fitlens"), self._about)
-
-    def _toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def _ask_for_table(self) -> None:
-        kinds = _("Tables (*.csv *.tsv *.txt *.data *.dat);;All files (*)")
-        path, _kind = QFileDialog.getOpenFileName(self, _("Open a table"), "", kinds)
-        if path:
-            self.open_table(path)
-
-    def _ask_for_figure(self) -> None:
-        page = self.page
-        page.playback.pause()
-        if not (frame := page.frame()):
+        name = list(TITLES)[self.tabs.currentIndex()]
+        if self.guide.lesson and name != self.session.current:
+            self.show_tab(name)
             return
-        dialog = QFileDialog(self, _("Save the figure"), f"{page.name}.png", _("Pictures (*.png *.jpg)"))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        if dialog.exec():
-            try:
-                save_figure(page.name, frame, Path(dialog.selectedFiles()[0]), page.stage.size())
-            except InputError as error:
-                self._tell(str(error))
-        dialog.deleteLater()
+        self.session.current = name
+        self.arrange_page()
+        if not self.tabs.tabBar().hasFocus():
+            self.page.setFocus()
 
-    def _about(self) -> None:
-        try:
-            name = f"fitlens {version('fitlens')}"
-        except PackageNotFoundError:
-            name = "fitlens"
-        text = _(
-            "The fundamentals of machine learning, by dragging things. MIT licence.\n\n"
-            "Built on Qt for Python (LGPL), pyqtgraph, NumPy and scikit-learn. "
-            "The font is a subset of Adobe’s Source Sans 3 (SIL Open Font License). "
-            "Each data set is credited under the plots that show it."
-        )
-        self._tell(f"{name}\n\n{text}")
+    def arrange_page(self) -> None:
+        self.page.sidebar.setHidden(not self.looks.shows_controls or self.guide.lesson is not None)
+        self.page.hide_answers(self.hides_answers)
 
-    def _tell(self, text: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "fitlens", text, parent=self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.open()
+    def hide_answers(self, hides: bool) -> None:
+        self.hides_answers = hides
+        self.arrange_page()
+
+    def keep_places(self) -> None:
+        for page in self.pages.values():
+            page.keep_place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if any(url.isLocalFile() for url in data.urls()) or "\n" in data.text().strip():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # The program that it came from waits until this returns, so the preview must come afterwards.
+        data = QMimeData()
+        data.setUrls(event.mimeData().urls())
+        data.setText(event.mimeData().text())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        QTimer.singleShot(0, self, partial(self._receive, data))
+
+    def _receive(self, data: QMimeData) -> None:
+        with reporting(self):
+            self.documents.receive(data)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.looks.is_presenting:
+            self.looks.toggle_presenting()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.notice.isVisible():
+            self.notice.take_place()
+
+    def close_at_once(self) -> None:
+        """With no question. Unsaved work is offered at the next start."""
+        self.documents.keep_for_next_time()
+        self._asks_before_closing = False
+        self.close()
+
+    def threads(self) -> list[QThread]:
+        return [thread for thread in (*self._jobs.values(), *tasks.running) if thread.isRunning()]
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        for page in self.pages.values():
-            page.playback.pause()
-            page.jobs.close()
-        super().closeEvent(event)
-
-
-def _add(menu: QMenu, title: str, act: Callable[[], object], keys: Keys | str = "") -> QAction:
-    action = menu.addAction(title)
-    action.setShortcut(QKeySequence(keys))
-    action.triggered.connect(lambda: act())
-    return action
+        self.page.playback.pause()
+        if self._asks_before_closing:
+            event.ignore()
+            with reporting(self):
+                self.documents.protect_work()
+                event.accept()
+            if not event.isAccepted():
+                return
+            self.documents.recovery.discard()
+            self._asks_before_closing = False
+        for jobs in self._jobs.values():
+            jobs.close()
+        for task in tasks.running:
+            task.cancel()
+        self.preferences.sync()
+        deadline = QDeadlineTimer(FAREWELL_MS)
+        for thread in self.threads():
+            thread.wait(deadline)

@@ -1,13 +1,17 @@
 import json
 import os
 import shlex
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# By default the offscreen platform has a screen of 800 by 800.
+os.environ["QT_QPA_PLATFORM"] = "offscreen:configfile=" + os.path.relpath(Path(__file__).with_name("screen.json"))
 
+from engine.data import sources
 from engine.libraries import use_one_core
+from engine.text import use_language
 from main import main
 
 use_one_core()
@@ -15,6 +19,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def afresh():
+    """No test sees the tables or the language of another."""
+    yield
+    sources.opened.clear()
+    use_language("en")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 
+from engine.command import open_table
 from engine.controls import Choice, Number, Numbers, Source, Toggle
 from engine.descent.runner import KINDS, Roster, Runner
 from engine.errors import InputError
@@ -15,6 +16,8 @@ VIEWS = [(name, view) for name in TITLES for view in load_lab(name).settings.con
 
 def finish(name, example=None, **changes):
     lab = load_lab(name)
+    if Path(changes.get("data", "")).is_file():
+        changes["data"] = opened(changes["data"])
     return lab.finish((lab.example(example) if example else lab.settings()).replace(**changes))
 
 
@@ -22,6 +25,11 @@ def write_csv(path, **columns):
     rows = zip(*(np.asarray(values).tolist() for values in columns.values()), strict=True)
     path.write_text("\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows)]), encoding="utf-8")
     return str(path)
+
+
+def opened(path):
+    """The name under which settings can use this file."""
+    return open_table(Path(path), {})
 
 
 def extremes(control):
@@ -82,4 +90,4 @@ def degenerate_tables(folder):
         "many_classes": {"x": np.arange(400.0), "z": np.arange(400) % 7, "kind": [f"c{n // 2}" for n in range(400)]},
         "words": {"name": labels, "kind": labels},
     }
-    return [write_csv(folder / f"{name}.csv", **columns) for name, columns in tables.items()]
+    return [opened(write_csv(folder / f"{name}.csv", **columns)) for name, columns in tables.items()]

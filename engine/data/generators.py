@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 
 from engine.arrays import Floats, stream
-from engine.data.table import Column, Table
-from engine.text import _
+from engine.data.table import Column, Roles, Table
+from engine.text import N_
 
 # The functions behind the noisy curves, on x from 0 to 1.
 TRUTHS: dict[str, Callable[[Floats], Floats]] = {
@@ -36,7 +36,7 @@ def noisy_curve(shape: str, seed: int, rows: int = 60) -> Table:
 def _few(seed: int) -> Table:
     hours = np.linspace(1, 9, 16) + stream(seed, "x").uniform(-0.2, 0.2, 16)
     marks = 30 + 5 * hours + 7 * stream(seed, "noise").normal(size=16)
-    return Table((Column("hours", hours.round(1)), Column("mark", marks.round())))
+    return Table((Column(N_("hours"), hours.round(1)), Column(N_("mark"), marks.round())))
 
 
 @lru_cache(2)
@@ -45,8 +45,8 @@ def two_classes(seed: int, cases: int = 200, sick_share: float = 0.2, separation
     count = min(max(round(cases * sick_share), 1), cases - 1)
     sick = stream(seed, "sick").normal(size=count) + separation / 2
     healthy = stream(seed, "healthy").normal(size=cases - count) - separation / 2
-    state = Column("state", np.repeat([1.0, 0.0], [count, cases - count]), (_("Healthy"), _("Sick")))
-    return Table((Column("score", np.concatenate([sick, healthy])), state), positive=_("Sick"))
+    state = Column(N_("state"), np.repeat([1.0, 0.0], [count, cases - count]), (N_("Healthy"), N_("Sick")))
+    return Table((Column(N_("score"), np.concatenate([sick, healthy])), state), roles=Roles(positive=("Sick",)))
 
 
 def _features(x: Floats) -> tuple[Column, ...]:
@@ -59,21 +59,23 @@ def _moons(seed: int) -> Table:
     angle = stream(seed, "angle").uniform(0, np.pi, 400)
     arcs = np.where(upper, [np.cos(angle), np.sin(angle)], [1 - np.cos(angle), 0.5 - np.sin(angle)])
     x = arcs.T + 0.28 * stream(seed, "noise").normal(size=(400, 2))
-    return Table((*_features(x), Column("moon", upper.astype(float), (_("Lower"), _("Upper")))))
+    return Table((*_features(x), Column(N_("moon"), upper.astype(float), (N_("Lower"), N_("Upper")))))
 
 
 @lru_cache(2)
 def _patients(seed: int) -> Table:
     patient = np.repeat(np.arange(30), 6)
     x = stream(seed, "patients").normal(size=(30, 5))[patient] + 0.15 * stream(seed, "noise").normal(size=(180, 5))
-    outcome = Column("outcome", (patient % 2).astype(float), (_("Healthy"), _("Sick")))
+    outcome = Column(N_("outcome"), (patient % 2).astype(float), (N_("Healthy"), N_("Sick")))
     names = tuple(f"P{number}" for number in range(1, 31))
-    return Table((Column("patient", patient.astype(float), names), *_features(x), outcome), groups="patient")
+    return Table(
+        (Column(N_("patient"), patient.astype(float), names), *_features(x), outcome), roles=Roles(groups="patient")
+    )
 
 
 @lru_cache(2)
 def _pure_noise(seed: int) -> Table:
-    label = Column("label", np.arange(60.0) % 2, ("A", "B"))
+    label = Column(N_("label"), np.arange(60.0) % 2, ("A", "B"))
     return Table((*_features(stream(seed, "noise").normal(size=(60, 2000))), label))
 
 

@@ -5,13 +5,14 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Span, span_of, spread_out
-from engine.data.table import Column, Table
+from engine.arrays import Bools, Floats, Ints, Span, span_of, spread_out
+from engine.data.table import MOST_CLASSES, Column, Table
 from engine.errors import InputError
 from engine.libraries import sklearn
 from engine.text import _, listed, ngettext, number
 
 MOST_DRAWN = 1500
+MOST_ENCODED = 30_000_000
 # Squares and products of numbers outside this range leave floating point.
 LARGEST, SMALLEST = 1e30, 1e-30
 
@@ -27,6 +28,8 @@ class Sample:
     notes: tuple[str, ...]
     # The table's rows that these are.
     rows: Ints
+    # The classes as settings name them, in any language.
+    keys: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
@@ -63,59 +66,58 @@ class Sample:
         return np.asarray(low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, 200))) / 2)
 
 
-def default_target(table: Table, classes: bool) -> Column:
-    """The last column of the right kind."""
-    usable = [column for column in table.columns if not column.is_id]
-    if classes:
-        suitable = [column for column in usable if column.looks_like_classes]
-        # A label has few values; a last column of marks out of ten should not pass for one.
-        suitable = [column for column in suitable if column.labels or len(column.levels) <= 2] or suitable
-    else:
-        suitable = [column for column in usable if column.is_numeric]
-    if not suitable:
-        raise InputError(
-            _("No column of this table looks like classes. Choose the target yourself, or other data.")
-            if classes
-            else _("No column of this table holds numbers.")
-        )
-    return suitable[-1]
-
-
-def default_features(table: Table, target: Column, several: bool) -> tuple[Column, ...]:
-    usable = [column for column in table.columns if column.is_numeric and not column.is_id]
-    usable = [column for column in usable if column is not target]
-    if not usable:
-        message = _("The table needs a column of numbers besides the target “{target}”.")
-        raise InputError(message.format(target=target.name))
-    if several:
-        return tuple(usable)
-    return (next((column for column in usable if column.name == table.feature), usable[0]),)
-
-
 @lru_cache(4)
-def take(table: Table, features: tuple[Column, ...], target: Column, classes: bool, notes: tuple[str, ...]) -> Sample:
+def take(
+    table: Table, features: tuple[Column, ...], target: Column, classes: bool, notes: tuple[str, ...], _language: str
+) -> Sample:
+    """The language is part of the cache's key, so that all that is built on a Sample is worded afresh."""
     if target in features:
         raise InputError(_("“{name}” cannot be both the target and a feature.").format(name=target.name))
-    x = np.column_stack([column.numbers() for column in features])
-    y = target.values if classes else target.numbers()
-    whole = np.isfinite(x).all(axis=1) & np.isfinite(y)
+    coded = [column for column in features if not column.is_numeric and column.kind != "date"]
+    whole = np.isfinite(target.values if classes else target.numbers())
+    for column in features:
+        whole &= np.isfinite(column.values if column in coded else column.numbers())
     if not whole.any():
         raise InputError(_("No row has a value in every column in use."))
     for column in (*features, target):
         _check_size(column.name, column.values[whole])
+    if coded:
+        notes = (*notes, _("One-hot encoded: {names}.").format(names=listed(column.name for column in coded)))
     if not whole.all():
         notes = (_dropped_note(table, (*features, target), np.flatnonzero(~whole)), *notes)
-    names = target.class_names() if classes else ()
-    y = np.searchsorted(target.levels, y[whole]).astype(float) if classes else y[whole]
+    names, x = _design(features, whole)
+    y = target.values[whole]
+    keys = target.class_names() if classes else ()
     return Sample(
-        tuple(column.name for column in features),
-        target.name,
-        x[whole],
-        y,
-        names,
-        notes + table.notes,
+        tuple(map(table.title, names)),
+        table.title(target.name),
+        x,
+        np.searchsorted(target.levels, y).astype(float) if classes else y,
+        tuple(map(table.title, keys)),
+        (*notes, *(note.worded() for note in table.notes)),
         np.flatnonzero(whole),
+        keys,
     )
+
+
+def _design(features: tuple[Column, ...], rows: Bools) -> tuple[tuple[str, ...], Floats]:
+    """Text gives a column of 0 and 1 for each of its values. Of two values, one says it all."""
+    codes = {one: np.unique(one.values[rows]).astype(np.intp) for one in features if one.labels}
+    codes = {column: found[-1:] if len(found) == 2 else found for column, found in codes.items()}
+    width = sum(len(codes.get(column, [0])) for column in features)
+    widest = max(codes, key=lambda column: len(codes[column]), default=None)
+    if widest and (len(codes[widest]) > MOST_CLASSES or width * rows.sum() > MOST_ENCODED):
+        message = _("“{name}” has {count} different values, too many to encode. Leave it out of the features.")
+        raise InputError(message.format(name=widest.name, count=number(len(codes[widest]), 9)))
+    names: list[str] = []
+    x = np.empty((int(rows.sum()), width))
+    for column in features:
+        first, values = len(names), column.values[rows, None]
+        names += (
+            [f"{column.name} = {column.labels[code]}" for code in codes[column]] if column.labels else [column.name]
+        )
+        x[:, first : len(names)] = values == codes[column] if column.labels else values
+    return tuple(names), x
 
 
 def _check_size(name: str, values: Floats) -> None:

@@ -4,27 +4,28 @@ import contextlib
 from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
-from engine.controls import Number, Pick, Picks, Source, Toggle
+from engine.controls import Number, Source, Toggle
 from engine.data import sources
-from engine.data.sample import Sample, default_features, default_target, take
-from engine.data.table import Column, Table
+from engine.data.choice import default_features, default_target
+from engine.data.sample import Sample, take
+from engine.data.table import FEATURES, TARGET, Column, Table
 from engine.errors import InputError
 from engine.settings import Offer, Settings
-from engine.text import N_, _, listed
+from engine.text import N_, _, language
 
 TEST_SHARE = Number(N_("Held-out share"), N_("The share of rows that is kept out of training."), 0, 0.9, percent=True)
 
 
 def data_control(*suggested: str) -> Source:
-    return Source(N_("Data"), N_("A built-in data set, or a CSV file of your own."), suggested)
+    return Source(N_("Data"), N_("A built-in data set, or a table of your own."), suggested)
 
 
 class DataSettings(Settings):
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {"data": ("target", "features"), "target": ("features",)}
 
     data: Annotated[str, data_control(*sources.WITH_NUMBERS)] = "housing"
-    target: Annotated[str | None, Pick(N_("Target"), N_("The column to predict."))] = None
-    features: Annotated[tuple[str, ...], Picks(N_("Features"), N_("The columns to predict it from."))] = ()
+    target: Annotated[str | None, TARGET] = None
+    features: Annotated[tuple[str, ...], FEATURES] = ()
     standardize: Annotated[
         bool,
         Toggle(
@@ -35,6 +36,9 @@ class DataSettings(Settings):
 
     def table(self) -> Table:
         return sources.load(self.data, self.seed)
+
+    def sources(self) -> set[str]:
+        return {self.data}
 
     def wants_classes(self) -> bool:
         return False
@@ -47,53 +51,54 @@ class DataSettings(Settings):
         table = self.table()
         return table.column(self.target) if self.target else default_target(table, self.wants_classes())
 
-    def last_column(self) -> Column:
-        """The usual target where numbers and classes are both welcome."""
-        columns = self.table().columns
-        return next((column for column in reversed(columns) if not column.is_id), columns[-1])
+    def takes_text(self) -> bool:
+        """Encoded text is several columns."""
+        return self.takes_several_features()
 
     def feature_columns(self) -> tuple[Column, ...]:
         if not self.features:
-            return default_features(self.table(), self.target_column(), self.takes_several_features())
+            usable = default_features(self.table(), self.target_column(), self.takes_text()).columns
+            suggested = [column for column in usable if column.name == self.table().feature]
+            return usable if self.takes_several_features() else (*suggested, *usable)[:1]
         if len(self.features) > 1 and not self.takes_several_features():
             message = _("This model takes one feature, and {count} were chosen.")
             raise InputError(message.format(count=len(self.features)))
-        return tuple(dict.fromkeys(map(self.table().column, self.features)))
+        columns = tuple(dict.fromkeys(map(self.table().column, self.features)))
+        for column in () if self.takes_text() else columns:
+            column.numbers()
+        return columns
 
     def sample(self) -> Sample:
         target = self.target_column()
-        return take(self.table(), self.feature_columns(), target, self.wants_classes(), self._choice_notes(target))
+        return take(
+            self.table(), self.feature_columns(), target, self.wants_classes(), self._choice_notes(target), language()
+        )
 
     def suited_data(self, classes: bool) -> dict[str, str]:
         """Other built-in data, if the present ones do not have the kind of target that is wanted."""
         suited = sources.WITH_CLASSES if classes else sources.WITH_NUMBERS
         return {"data": suited[0]} if self.data in sources.BUILT_IN and self.data not in suited else {}
 
+    def uses_default_features(self) -> bool:
+        return not self.features
+
     def _choice_notes(self, target: Column) -> tuple[str, ...]:
-        about = [_(sources.ABOUT[self.data])] if self.data in sources.ABOUT else []
-        if not about and not self.target:
-            about = [_("The target is “{name}”.").format(name=target.name)]
-        if self.features:
-            return tuple(about)
-        others = [
-            column for column in self.table().columns if column is not target and column.name != self.table().groups
-        ]
-        ids = [column.name for column in others if column.is_id]
-        texts = [column.name for column in others if not column.is_numeric and not column.is_id]
-        notes = [_("Left out as row numbers or IDs: {names}.").format(names=listed(ids))] if ids else []
-        if texts and self.takes_several_features():
-            notes.append(_("Left out as text: {names}.").format(names=listed(texts)))
-        return (*notes, *about)
+        if self.data in sources.ABOUT:
+            return (_(sources.ABOUT[self.data]),)
+        left_out = (
+            default_features(self.table(), target, self.takes_text()).notes() if self.uses_default_features() else []
+        )
+        return (*left_out, _("The target is “{name}”.").format(name=target.name))
 
     def offers(self) -> dict[str, Offer]:
-        columns = self.table().columns
+        table = self.table()
         target, features = None, None
         # The run reports a wrong choice. The lists are needed to put it right.
         with contextlib.suppress(InputError):
             target = self.target_column().name
             features = tuple(column.name for column in self.feature_columns())
-        numeric = {column.name: column.name for column in columns if column.is_numeric and column.name != target}
+        usable = (one for one in table.columns if (one.is_numeric or self.takes_text()) and one.name != target)
         return {
-            "target": Offer(target, {column.name: column.name for column in columns}),
-            "features": Offer(features, numeric, several=self.takes_several_features()),
+            "target": Offer(target, table.titles(table.columns)),
+            "features": Offer(features, table.titles(usable), several=self.takes_several_features()),
         }

@@ -1,16 +1,16 @@
-"""Where a table comes from: the built-in data sets, the generators, or a file."""
+"""Where a table comes from: the built-in data sets, the generators, or the user."""
 
 from functools import cache
-from pathlib import Path
+from itertools import chain, count
 
 import numpy as np
 
 import resources
 from engine.data.generators import GENERATORS, TRUTHS
-from engine.data.table import Column, Table
+from engine.data.table import Column, Roles, Table
 from engine.errors import InputError
 from engine.libraries import sklearn
-from engine.text import N_, _, listed
+from engine.text import N_, _
 
 BUILT_IN = {
     "housing": N_("Housing"),
@@ -56,14 +56,19 @@ ABOUT = {
 }
 # The name of the target, the feature to plot against, and the class that makes a good positive.
 _SUGGESTIONS = {
-    "diabetes": ("progression", "bmi", ""),
-    "iris": ("species", "petal length (cm)", "versicolor"),
-    "breast-cancer": ("diagnosis", "mean radius", "malignant"),
-    "wine": ("cultivar", "alcohol", "class_1"),
+    "diabetes": (N_("progression"), "bmi", ""),
+    "iris": (N_("species"), N_("petal length (cm)"), N_("versicolor")),
+    "breast-cancer": (N_("diagnosis"), N_("mean radius"), N_("malignant")),
+    "wine": (N_("cultivar"), N_("alcohol"), "class_1"),
 }
+# The other names of scikit-learn's that the examples show.
+SHOWN_NAMES = (
+    *(N_("petal width (cm)"), N_("sepal length (cm)"), N_("sepal width (cm)"), N_("setosa"), N_("virginica")),
+    *(N_("benign"), N_("mean texture"), N_("mean smoothness"), N_("mean area"), N_("proline")),
+)
 
-# A file is read once: moving or editing it in the middle of a lecture does not change the tabs.
-_opened: dict[str, Table] = {}
+# The user's tables, by name. Settings hold only the name, so no shared file can make the app read another.
+opened: dict[str, Table] = {}
 
 
 def load(source: str, seed: int) -> Table:
@@ -73,23 +78,17 @@ def load(source: str, seed: int) -> Table:
         return _from_sklearn(source)
     if source in GENERATORS:
         return GENERATORS[source](seed)
-    return _opened.get(source) or _open(source)
-
-
-def forget(source: str) -> None:
-    """Have the next `load` read this file afresh."""
-    _opened.pop(source, None)
-
-
-def _open(source: str) -> Table:
-    from engine.data.reader import read_table  # Its libraries would slow the start.
-
-    path = Path(source).expanduser()
-    if not path.suffix and not path.exists():
-        message = _("“{name}” is neither a file nor built-in data ({names}).")
-        raise InputError(message.format(name=source, names=listed(BUILT_IN)))
-    table = _opened[source] = read_table(path)
+    if (table := opened.get(source)) is None:
+        raise InputError(_("The table “{name}” is not open. Open it, or choose other data.").format(name=source))
     return table
+
+
+def offer(name: str, table: Table) -> str:
+    """Returns the name under which it is on offer. A changed file gets a new one, so that undo can go back."""
+    for key in chain([name], (f"{name} ({copy})" for copy in count(2))):
+        if key not in BUILT_IN and (opened.setdefault(key, table) is table or opened[key].is_like(table)):
+            break
+    return key
 
 
 @cache
@@ -106,4 +105,4 @@ def _from_sklearn(name: str) -> Table:
     features = [Column(str(name), values) for name, values in zip(bunch.feature_names, bunch.data.T, strict=True)]
     labels = tuple(map(str, bunch.get("target_names", ())))
     columns = (*features, Column(target, bunch.target.astype(float), labels))
-    return Table(columns, feature=feature, positive=positive)
+    return Table(columns, roles=Roles(positive=(positive,) if positive else ()), feature=feature)

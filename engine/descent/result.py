@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.descent.surface import Box, FormulaSurface, Point, Surface
 from engine.descent.track import Course, Track
-from engine.result import Result
+from engine.result import Columns, Result
 from engine.settings import Offer
 from engine.text import _
 
@@ -29,6 +31,19 @@ class DescentResult(Result):
     @property
     def formula(self) -> str:
         return self.surface.text if isinstance(self.surface, FormulaSurface) else ""
+
+    def table(self) -> Columns:
+        names = [track.course.badge.title for track in self.tracks for _update in track.updates]
+        titles = {
+            "updates": _("updates"),
+            "x": _(self.surface.axes[0]),
+            "y": _(self.surface.axes[1]),
+            "loss": _("loss"),
+        }
+        trails = [
+            (title, np.concatenate([getattr(track, name) for track in self.tracks])) for name, title in titles.items()
+        ]
+        return [(_("runner"), names), *trails]
 
     def track_named(self, name: str) -> Track | None:
         return next((track for track in self.tracks if track.course.badge.name == name), None)

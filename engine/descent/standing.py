@@ -68,7 +68,7 @@ def _state_near(surface: Surface, goal: Point, offsets: Floats, is_noisy: bool) 
     """`offsets` runs from the latest point backwards."""
     distances = np.hypot(*offsets)
     is_there = (distances if is_noisy else distances[:3]).max() < CLOSE
-    is_around = np.hypot(*offsets.mean(axis=1)) < 0.7 * distances.mean()
+    is_around = np.hypot(*offsets.mean(axis=1)) < 0.7 * distances.mean() or (is_noisy and distances.max() < 3 * CLOSE)
     if not (is_there or is_around):
         return ""
     is_lowest = surface.minimum is not None and surface.loss(*goal) <= surface.floor + 1e-9 * abs(surface.levels[1])

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QLineEdit, QMenu, QWidget
 
-from engine.controls import Buttons, Choice, Control, Number, Numbers, Picks, Source, Switch, Toggle
+from engine.controls import Buttons, Choice, Control, Number, Numbers, Picks, Source, Switch, Toggle, Words
 from engine.data import sources
 from engine.descent.formula import FormulaError
 from engine.errors import InputError
 from engine.settings import Offer
 from engine.text import _, listed, rounded
+from gui import theme
 from gui.widgets import KEYBOARD_ONLY, BigSwitch, Combo, Slider, button, column, label, no_shortcut, row, tooltip
 
 C = TypeVar("C", bound=Control)
@@ -101,7 +101,7 @@ class NumberEditor(Editor[Number]):
         self.slider.moved.connect(self._slide)
         self.slider.sliderReleased.connect(self.released)
         box = self.typed_box()
-        box.setFixedWidth(76)
+        box.setFixedWidth(theme.px(76))
         box.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.name_label.setMinimumWidth(1)
         return column(row(self.name_label, None, box, spacing=0), self.slider, spacing=0)
@@ -149,11 +149,11 @@ class NumberEditor(Editor[Number]):
 class TextEditor(Editor[Control]):
     def build(self) -> QBoxLayout:
         box = self.typed_box()
-        box.setMinimumHeight(28)
+        box.setMinimumHeight(theme.px(28))
         return column(self.name_label, box)
 
     def display(self, value: Any, offer: Offer) -> None:
-        self.set_box(self.control.show(value or ()) if isinstance(self.control, Numbers) else value)
+        self.set_box(self.control.show(value or ()) if isinstance(self.control, Numbers | Words) else value)
 
 
 class ToggleEditor(Editor[Toggle]):
@@ -180,7 +180,7 @@ class ComboEditor(Editor[Control]):
             options = {key: _(title) for key, title in self.control.options.items()}
         if isinstance(self.control, Source):
             keys = [*self.control.suggested, *options, *filter(None, [value])]
-            options = {key: _(sources.BUILT_IN[key]) if key in sources.BUILT_IN else Path(key).name for key in keys}
+            options = {key: _(sources.BUILT_IN[key]) if key in sources.BUILT_IN else key for key in keys}
         self.combo.offer(options, value)
 
 
@@ -217,14 +217,17 @@ class PicksEditor(Editor[Picks]):
 
     def display(self, value: tuple[str, ...] | None, offer: Offer) -> None:
         self._picked, self._offer = value or (), offer
-        text = listed(self._picked) if len(self._picked) < 4 else _("{count} columns").format(count=len(self._picked))
-        self.button.setText("   " + no_shortcut(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 185)))
+        titles = [offer.options.get(key, key) for key in self._picked]
+        text = listed(titles) if len(self._picked) < 4 else _("{count} columns").format(count=len(self._picked))
+        self.button.setText(
+            "   " + no_shortcut(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, theme.px(185)))
+        )
 
     def _fill_menu(self) -> None:
         self.menu.clear()
         options = list(self._offer.options)[: self.MOST_LISTED]
         for key in options:
-            action = self.menu.addAction(no_shortcut(key))
+            action = self.menu.addAction(no_shortcut(self._offer.options[key]))
             action.setCheckable(True)
             action.setChecked(key in self._picked)
             toggled = [one for one in self._offer.options if (one in self._picked) != (one == key)]
@@ -234,7 +237,7 @@ class PicksEditor(Editor[Picks]):
             only = QMenu(_("Only"), self.menu)
             self.menu.addMenu(only)
             for key in options:
-                only.addAction(no_shortcut(key)).setData([key])
+                only.addAction(no_shortcut(self._offer.options[key])).setData([key])
 
     def _pick(self, action: QAction) -> None:
         if action.data():

@@ -1,6 +1,6 @@
 """Lays out the editors of a Fields class, and keeps them in step with its values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from engine.text import _
 from gui import theme
 from gui.form.editors import ButtonsEditor, ComboEditor, Editor, NumberEditor, PicksEditor, TextEditor, ToggleEditor
 from gui.form.roster import RosterEditor
-from gui.widgets import button, column, label
+from gui.widgets import button, column, label, tooltip
 
 NO_OFFER = Offer()
 
@@ -41,15 +41,16 @@ class Form(QWidget):
     edited = Signal(object, bool)
     released = Signal()
 
-    def __init__(self, fields: type[Fields]) -> None:
+    def __init__(self, fields: type[Fields], only: Sequence[str] = ()) -> None:
+        """`only` names the fields to show, with no headings."""
         super().__init__()
-        self._controls = fields.controls()
+        self._controls = {name: fields.controls()[name] for name in only} or fields.controls()
         self.editors: dict[str, Editor[Any]] = {}
         self._headings: dict[QLabel, tuple[str, ...]] = {}
         self._last: tuple[Fields, Fields | None, Mapping[str, Offer], Mapping[str, Any]] | None = None
         self._layout = column(spacing=5)
         self.setLayout(self._layout)
-        for title, names in fields.sections.items():
+        for title, names in ({"": tuple(only)} if only else fields.sections).items():
             if title:
                 self._layout.addWidget(heading := label(_(title), "heading"))
                 self._headings[heading] = names
@@ -58,7 +59,7 @@ class Form(QWidget):
                 if self._controls[name].label == title:
                     editor.name_label.hide()
         for name, control in self._controls.items():
-            if isinstance(control, Switch):
+            if isinstance(control, Switch) and not only:
                 self._add(name, None)
         self._folded = [
             name
@@ -67,6 +68,7 @@ class Form(QWidget):
         ]
         self._folded.sort(key=lambda name: name == "seed")
         self.more_button = button(_("More settings"), self._fold, "fold")
+        self.more_button.setToolTip(tooltip(_("The settings that are needed less often.")))
         self.more_button.setIcon(theme.icon("right"))
         self._layout.addWidget(self.more_button)
         self.more_button.setVisible(bool(self._folded))
@@ -101,7 +103,7 @@ class Form(QWidget):
                 value, offer = overrides.get(name, getattr(fields, name)), offers.get(name, NO_OFFER)
                 is_settled = answered is not None and getattr(answered, name) == value
                 # A span without a value says that there is no one value to show.
-                if value in (None, ()) or (is_settled and (offer.value is not None or offer.span)):
+                if (value in (None, ()) and name in offers) or (is_settled and (offer.value is not None or offer.span)):
                     value = offer.value
                 editor.present(value, offer)
             if editor.isHidden() == is_wanted:

@@ -11,7 +11,7 @@ from engine.settings import Offer
 from engine.text import _, number
 from gui import theme
 from gui.form.editors import Editor
-from gui.widgets import KEYBOARD_ONLY, button, column, label, row
+from gui.widgets import KEYBOARD_ONLY, button, column, label, row, tooltip
 
 if TYPE_CHECKING:
     from gui.form.form import Form
@@ -33,12 +33,13 @@ class _Line(QWidget):
         self.gear = QToolButton()
         self.gear.setIcon(theme.icon("gear"))
         self.gear.setAccessibleName(_("This runner’s settings"))
+        self.gear.setToolTip(tooltip(self.gear.accessibleName()))
         self.check.setFocusPolicy(KEYBOARD_ONLY)
         self.gear.setFocusPolicy(KEYBOARD_ONLY)
         self.check.clicked.connect(self.ticked)
         self.gear.clicked.connect(self.opened)
         self.setLayout(row(self.check, None, self.rate, self.gear, spacing=4))
-        self.setFixedHeight(24)
+        self.setFixedHeight(theme.px(24))
 
     def display(self, entry: int | str, title: str, slot: int, rate: str) -> None:
         self.entry = entry
@@ -132,7 +133,7 @@ class RosterEditor(Editor[Roster]):
             self._popup.setLayout(layout := column(self.popup_form))
             layout.setContentsMargins(12, 10, 12, 10)
             layout.setSizeConstraint(QBoxLayout.SizeConstraint.SetFixedSize)
-            self.popup_form.setFixedWidth(230)
+            self.popup_form.setFixedWidth(theme.px(230))
         self._open = int(line.entry)
         self._fill_popup()
         corner = line.mapToGlobal(QPoint(line.width() + 16, -12))

@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph import functions
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from engine.arrays import Floats, Real
 from gui import theme
+from gui.plots.text import LEADING, Fit, text_width
 
 # One for each slot of colour, so that no mark relies on colour alone.
 SHAPES = ("circle", "triangle", "square", "diamond", "down", "star", "plus", "left", "hexagon", "right", "cross")
@@ -52,23 +54,7 @@ def _brush(colour: str) -> QBrush:
     return QBrush(QColor(colour)) if colour else QBrush()
 
 
-@lru_cache(16)
-def _metrics(size: int, bold: bool) -> QFontMetricsF:
-    return QFontMetricsF(theme.font(size, bold))
-
-
-@lru_cache(2048)
-def text_width(text: str, size: int = 13, bold: bool = False) -> float:
-    return _metrics(size, bold).horizontalAdvance(text)
-
-
-def elided(text: str, width: float, size: int = 13, bold: bool = False) -> str:
-    if text_width(text, size, bold) <= width:
-        return text
-    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
-
-
-def _outline(shape: str, radius: float) -> QPolygonF:
+def outline(shape: str, radius: float) -> QPolygonF:
     corners, turn, scale, dent = {
         "circle": (24, 0, 1.0, 1.0),
         "triangle": (3, -90, 1.35, 1.0),
@@ -104,17 +90,23 @@ def _sprite(shape: str, size: float, fill: str, edge: str, ratio: float) -> QPix
         painter.scale(ratio, ratio)
         painter.setPen(_pen(edge, 1.4, ""))
         painter.setBrush(_brush(fill))
-        painter.drawPolygon(_outline(shape, size / 2))
+        painter.drawPolygon(outline(shape, size / 2))
     return sprite
 
 
 class Canvas:
     """Colours are strings, and an empty one means none."""
 
+    # Whether it draws for a file, where quality counts for more than speed.
+    is_exact = False
+
     def __init__(self, painter: QPainter, area: QRectF) -> None:
         self.painter, self.area, self.look = painter, area, theme.current()
         self.ratio = painter.deviceTransform().m11()
         painter.setRenderHint(SMOOTH)
+
+    def within(self, area: QRectF) -> Self:
+        return type(self)(self.painter, area)
 
     @contextmanager
     def clipped(self, area: QRectF) -> Iterator[None]:
@@ -140,7 +132,7 @@ class Canvas:
         if len(ends):
             _LINES.resize(len(ends))
             _LINES.ndarray()[:] = ends
-            is_hairline = width <= 1 and (self.ratio < 1.5 or len(ends) > 500)
+            is_hairline = width <= 1 and not self.is_exact and (self.ratio < 1.5 or len(ends) > 500)
             self.painter.setPen(_segment_pen(colour, width, is_hairline))
             self.painter.drawLines(*_LINES.drawargs())
 
@@ -169,7 +161,7 @@ class Canvas:
 
     def fill(self, x: Floats, y: Floats, colour: str) -> None:
         """With plain edges, which are much quicker, and which a line usually covers."""
-        self.painter.setRenderHint(SMOOTH, False)
+        self.painter.setRenderHint(SMOOTH, self.is_exact)
         self._tools("", fill=colour).drawPolygon(polygon(x, y))
         self.painter.setRenderHint(SMOOTH)
 
@@ -263,8 +255,14 @@ class Canvas:
         return width
 
     def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:
-        self.painter.setFont(theme.font(size))
-        self._tools(self.look.muted).drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+        self.fitted(area.adjusted(8, 0, -8, 0), text, self.look.muted, Fit(size, 10), align=0.5)
+
+    def fitted(self, area: QRectF, text: str, colour: str, fit: Fit, align: float = 0) -> None:
+        """Wrapped, and as large as there is room for."""
+        size, lines = fit.wrap(text, area.width(), area.height())
+        for place, line in enumerate(lines):
+            middle = area.center().y() + (place - (len(lines) - 1) / 2) * LEADING * size
+            self.text(area.left() + align * area.width(), middle, line, colour, size, align=align)
 
     def tag_area(self, centre: QPointF, text: str, size: int = 13) -> QRectF:
         """Where a tag goes, held within the canvas."""

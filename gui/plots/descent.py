@@ -12,13 +12,15 @@ from engine.descent.relief import Eye
 from engine.descent.result import DescentResult
 from engine.descent.surface import Box, Point
 from engine.descent.track import Track
-from engine.text import _, number, rounded
+from engine.text import N_, _, number, rounded
 from gui.plots.canvas import Canvas, envelope, shape_of
-from gui.plots.formula import draw_formula, formula_width
+from gui.plots.formula import draw_formula, formula_size
 from gui.plots.ground import FlatGround, Ground, ReliefGround
 from gui.plots.labels import around, draw_callout
-from gui.plots.panel import Desk, Drag, Frame, Key, Panel, is_near
+from gui.plots.legend import Key
+from gui.plots.panel import Desk, Frame, Panel, is_near
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.table import Line, draw_table, line_areas
 from gui.plots.trails import Trails
@@ -45,6 +47,7 @@ def toggle_inspection(desk: Desk, frame: Frame[D], track: Track) -> Drag:
 
 
 class SurfacePlot(Plot[D]):
+    about = N_("The loss at every point, seen from above or in relief: each ring joins points of equal loss.")
     ground: Ground
 
     def __init__(self, desk: Desk, parent: QWidget) -> None:
@@ -145,6 +148,9 @@ class SurfacePlot(Plot[D]):
             text = _("arrows ×{zoom}").format(zoom=number(zoom))
             canvas.tag(canvas.tag_area(self.area.topRight() + QPointF(-60, 16), text, 12), text, look.faint, 12)
 
+    def grips(self) -> list[QPointF]:
+        return [spot for spot in [self.ground.spot(self.result.start)] if spot] + [self.area.center()] * self.in_relief
+
     def drag_at(self, point: QPointF) -> Drag | None:
         start = self.ground.spot(self.result.start)
         if self.in_relief and not (start and is_near(start, point)):
@@ -208,6 +214,9 @@ class TrackPlot(Plot[D]):
 class RunnerTable(Panel[D]):
     """A line for each runner. A click on one takes its next step apart."""
 
+    def grips(self) -> list[QPointF]:
+        return [area.center() for area in line_areas(self.room, len(self.result.tracks))[1:]]
+
     def listed(self) -> list[Track]:
         return list(self.result.tracks)
 
@@ -224,12 +233,14 @@ class RunnerTable(Panel[D]):
 
     def drag_at(self, point: QPointF) -> Drag | None:
         tracks = self.listed()
-        areas = line_areas(QRectF(self.surface.rect()), len(tracks))[1:]
+        areas = line_areas(self.room, len(tracks))[1:]
         track = next((track for track, area in zip(tracks, areas, strict=True) if area.contains(point)), None)
         return toggle_inspection(self.desk, self.frame, track) if track else None
 
 
 class StepBoard(Panel[DescentResult]):
+    about = N_("The update rule, line by line, with the numbers of the runner’s next step.")
+
     def title(self) -> str:
         found = inspected(self.frame)
         message = _("{name}, update {number}")
@@ -248,7 +259,7 @@ class StepBoard(Panel[DescentResult]):
         for right, name in zip(rights, self.result.surface.axes, strict=True):
             canvas.text(right, top.center().y(), _(name), look.muted, 12, align=1)
         for place, (latex, values) in zip(places, step.lines, strict=True):
-            fitting = min(1, (rights[0] - column - top.left()) / formula_width(canvas, latex, size + 2))
+            fitting = min(1, (rights[0] - column - top.left()) / formula_size(latex, size + 2)[0])
             draw_formula(canvas, place.left() + 7, place.center().y(), latex, max(6, int((size + 2) * fitting)))
             for right, value in zip(rights, values, strict=True):
                 canvas.text(right, place.center().y(), number(value), size=size, bold=place is places[-1], align=1)

@@ -8,12 +8,15 @@ from engine.labs.cv.result import shown
 from engine.labs.cv.scoring import FOR_CLASSES, LOSSES, METRICS, Evaluation
 from engine.labs.cv.splits import Strip
 from engine.result import Undefined
-from engine.text import _, number, short
+from engine.text import N_, _, number, short
 from gui import theme
-from gui.plots.canvas import Canvas, argb, elided
-from gui.plots.panel import Drag, Key, R
+from gui.plots.canvas import Canvas, argb
+from gui.plots.legend import Key
+from gui.plots.panel import R
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale, log_or_linear
+from gui.plots.text import elided
 
 STRIP = 17
 
@@ -55,6 +58,10 @@ class FoldPlot(Plot[R]):
 
 
 class FoldMap(FoldPlot[R]):
+    about = N_(
+        "Each line is one fold: the model is fitted on the training rows, and scored on the rows that are held out."
+    )
+
     def title(self) -> str:
         return _("Which rows each fold holds out")
 
@@ -130,6 +137,9 @@ class FoldMap(FoldPlot[R]):
 
 
 class FoldScores(FoldPlot[R]):
+    about = N_("The score of each fold, with their mean, which is the estimate, and their standard deviation.")
+    is_answer = True
+
     def values(self) -> Floats:
         """The scores that the axis must hold."""
         return self.evaluation().values
@@ -137,10 +147,12 @@ class FoldScores(FoldPlot[R]):
     def title(self) -> str:
         done = self.evaluation()
         if isinstance(done.mean, Undefined):
-            return _("Pooled: {score}").format(score=shown(done.pooled))
+            return _("Pooled: {score}").format(score=self.answer(shown(done.pooled)))
         if isinstance(done.spread, Undefined):
-            return _("Score {score}").format(score=shown(done.mean))
-        return _("Mean {mean} · spread ± {spread}").format(mean=shown(done.mean), spread=shown(done.spread, 3))
+            return _("Score {score}").format(score=self.answer(shown(done.mean)))
+        return _("Mean {mean} · spread ± {spread}").format(
+            mean=self.answer(shown(done.mean)), spread=self.answer(shown(done.spread, 3))
+        )
 
     def scales(self) -> tuple[Scale, Scale]:
         metric, known = self.evaluation().metric, self.values()[~np.isnan(self.values())]

@@ -6,43 +6,43 @@ from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from gui.plots.canvas import Canvas, text_width
-
-SET_AT = 20
-
-
-@lru_cache(128)
-def _typeset(latex: str) -> bytes:
-    # The import takes a fifth of a second, and most tabs never need it.
-    from ziamath.config import config
-    from ziamath.zmath import Latex
-
-    config.svg2 = False  # Qt draws SVG 2 symbols as garbage.
-    return Latex(latex, size=SET_AT, color="black").svg().encode()
+from engine.typeset import SET_AT, typeset
+from gui.plots.canvas import Canvas
+from gui.plots.text import text_width
 
 
 @lru_cache(128)
-def _picture(latex: str, size: int, colour: str, ratio: float) -> tuple[QPixmap, float]:
-    """The formula, and the distance from its top to the level of a fraction's bar."""
-    renderer = QSvgRenderer(QByteArray(_typeset(latex).replace(b"black", colour.encode())))
-    box, scale = renderer.viewBoxF(), size / SET_AT
-    picture = QPixmap((box.size() * scale * ratio).toSize())
+def _renderer(latex: str, colour: str) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(typeset(latex).replace(b"black", colour.encode())))
+
+
+@lru_cache(256)
+def formula_size(latex: str, size: int) -> tuple[float, float, float]:
+    """Its width, its height, and the distance from its top to the level of a fraction's bar."""
+    box, scale = _renderer(latex, "black").viewBoxF(), size / SET_AT
+    return box.width() * scale, box.height() * scale, -box.top() * scale - 0.258 * size
+
+
+@lru_cache(128)
+def _picture(latex: str, size: int, colour: str, ratio: float) -> QPixmap:
+    picture = QPixmap(*(max(1, round(side * ratio)) for side in formula_size(latex, size)[:2]))
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
-        renderer.render(painter, QRectF(picture.rect()))
+        _renderer(latex, colour).render(painter, QRectF(picture.rect()))
     picture.setDevicePixelRatio(ratio)
-    return picture, -box.top() * scale - 0.258 * size
-
-
-def formula_width(canvas: Canvas, latex: str, size: int) -> float:
-    return _picture(latex, size, canvas.look.ink, canvas.ratio)[0].deviceIndependentSize().width()
+    return picture
 
 
 def draw_formula(canvas: Canvas, x: float, y: float, latex: str, size: int = 16) -> float:
     """`y` is the level of a fraction's bar. Returns the width."""
-    picture, above = _picture(latex, size, canvas.look.ink, canvas.ratio)
-    canvas.painter.drawPixmap(QPointF(round(x), round(y - above)), picture)
-    return picture.deviceIndependentSize().width()
+    width, height, above = formula_size(latex, size)
+    if canvas.is_exact:
+        _renderer(latex, canvas.look.ink).render(canvas.painter, QRectF(x, y - above, width, height))
+    else:
+        canvas.painter.drawPixmap(
+            QPointF(round(x), round(y - above)), _picture(latex, size, canvas.look.ink, canvas.ratio)
+        )
+    return width
 
 
 def fraction_width(above: str, below: str, size: int) -> float:

@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF
 from engine.metrics.confusion import Matrix
 from engine.text import _, number
 from gui import theme
-from gui.plots.canvas import Canvas, elided, ramp, text_width
+from gui.plots.canvas import Canvas, ramp
+from gui.plots.text import elided, text_width
 
 
 def cell_text(matrix: Matrix, cells: str, row: int, column: int) -> str:

@@ -1,24 +1,35 @@
 """A card with a title and a body that draws one aspect of a Result, and proposes edits."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QUndoStack, QWheelEvent
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QUndoStack,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from engine.result import Result
 from engine.settings import Settings
 from engine.text import _
 from gui import theme
 from gui.edits import Edits
-from gui.plots.canvas import Canvas, elided, text_width
+from gui.plots.canvas import Canvas
+from gui.plots.legend import Key, draw_legend
+from gui.plots.pointer import Drag, Pointer
+from gui.plots.text import elided
 from gui.widgets import KEYBOARD_ONLY, tooltip
 
 R = TypeVar("R", bound=Result)
-# Follows the pointer from the press to the release.
-Drag = Callable[[QPointF], None]
 HEADER = 32
 REACH = 14
 
@@ -39,36 +50,42 @@ class Desk:
     edits: Edits
     seek: Callable[[float], None]
     pause: Callable[[], None]
+    reveal: Callable[[], None]
+    zoom: float = 1.0
+    hides_answers: bool = False
+    # The name of the panel that a lesson points at.
+    pointed: str = ""
     # What the user is pointing at or has picked. No setting: it is neither saved nor undone.
     lit: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def idle(cls) -> "Desk":
-        return cls(Edits(Settings(), QUndoStack()), lambda place: None, lambda: None)
-
-
-@dataclass(frozen=True)
-class Key:
-    """An entry of a legend. `mark` is a shape, or "line", "dash" or "dot"."""
-
-    text: str
-    colour: str
-    mark: str = "line"
+    def idle(cls, hides_answers: bool = False) -> "Desk":
+        return cls(Edits(Settings(), QUndoStack()), lambda place: None, lambda: None, lambda: None, 1.0, hides_answers)
 
 
 class Panel(QWidget, Generic[R]):
     fill_toggled = Signal()
     lit_changed = Signal()
+    # What the command line and lessons call it.
+    name: ClassVar[str]
+    # One sentence that explains it.
+    about: ClassVar[str]
     # Whether it changes along the playback.
     animated: ClassVar[bool] = True
+    # Whether all of it is covered while answers are hidden.
+    is_answer: ClassVar[bool] = False
     frame: Frame[R]
 
+    def __init_subclass__(cls, **more: Any) -> None:
+        super().__init_subclass__(**more)
+        cls.name = re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
+
     def __init__(self, desk: Desk, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.desk = desk
+        super().__init__(parent, focusPolicy=KEYBOARD_ONLY)
+        self.desk, self.pointer = desk, Pointer(self)
         self._heading: tuple[str, list[Key]] = ("", [])
-        self._drag: Drag | None = None
-        self._pointer: QPointF | None = None
+        # The body's extent in the units that it is drawn in, which the text size scales.
+        self.room = QRectF(0, 0, 100, 100)
         self.body = self.make_body()
         self.surface.setMouseTracking(True)
         self.surface.installEventFilter(self)
@@ -76,6 +93,7 @@ class Panel(QWidget, Generic[R]):
         self.fill_button.setFocusPolicy(KEYBOARD_ONLY)
         self.fill_button.setAccessibleName(_("Fill the tab"))
         self.fill_button.setToolTip(tooltip(_("Fill the tab with this panel, or go back.")))
+        self.fill_button.setIconSize(QSize(16, 16) * desk.zoom)
         self.fill_button.clicked.connect(self.fill_toggled)
 
     # What a panel may define.
@@ -100,7 +118,15 @@ class Panel(QWidget, Generic[R]):
         """What a press here would start. It must change nothing by itself."""
         return None
 
+    def grips(self) -> list[QPointF]:
+        """Where the things that can be dragged are."""
+        return []
+
     def hint_at(self, point: QPointF) -> str:
+        return ""
+
+    def term_at(self, point: QPointF) -> str:
+        """One sentence on the term that stands here."""
         return ""
 
     def hovered(self, point: QPointF | None) -> None:
@@ -128,7 +154,14 @@ class Panel(QWidget, Generic[R]):
 
     @property
     def is_dragging(self) -> bool:
-        return self._drag is not None
+        return self.pointer.drag is not None
+
+    @property
+    def is_covered(self) -> bool:
+        return self.is_answer and self.desk.hides_answers
+
+    def answer(self, text: str) -> str:
+        return "?" if self.desk.hides_answers else text
 
     @property
     def surface(self) -> QWidget:
@@ -143,116 +176,113 @@ class Panel(QWidget, Generic[R]):
             self.desk.lit[name] = value
             self.lit_changed.emit()
 
-    def show_frame(self, frame: Frame[R]) -> None:
+    def place(self, area: QRect) -> None:
+        zoom = self.desk.zoom
+        self.setGeometry(area)
+        self.body.setGeometry(self.rect().adjusted(*(round(edge * zoom) for edge in (6, HEADER, -6, -5))))
+        self.fill_button.setGeometry(area.width() - round(29 * zoom), *(round(side * zoom) for side in (7, 22, 22)))
+        self.room = QRectF(0, 0, self.body.width() / zoom, self.body.height() / zoom)
+
+    def show_frame(self, frame: Frame[R], is_moved: bool = False) -> None:
         before = getattr(self, "frame", None)
         self.frame = frame
-        is_new = before is None or before.result is not frame.result or before.settings is not frame.settings
+        is_new = (
+            is_moved or before is None or before.result is not frame.result or before.settings is not frame.settings
+        )
         if is_new:
             self.prepare()
-        if (is_new or self.animated) and self.has_news():
+        if is_moved or ((is_new or self.animated) and self.has_news()):
             self.surface.update()
         if (heading := (self.title(), self.legend())) != self._heading:
             self._heading = heading
             self.setAccessibleName(heading[0])
-            self.update(QRect(8, 2, self.width() - 38, HEADER - 2))
+            edge = round(8 * self.desk.zoom)
+            self.update(QRect(edge, 3, self.fill_button.x() - edge, self.body.y() - 3))
 
-    def paint_body(self, painter: QPainter) -> None:
-        canvas = Canvas(painter, QRectF(self.surface.rect()))
-        self.draw(canvas)
-        if self._pointer and not self._drag and (hint := self.hint_at(self._pointer)):
-            hint = elided(hint, canvas.area.width() - 16, 12, bold=True)
-            above = -22 if self._pointer.y() > 40 else 34
-            canvas.tag(canvas.tag_area(self._pointer + QPointF(0, above), hint, 12), hint, canvas.look.faint, 12)
+    def paint_body(self, painter: QPainter, kind: type[Canvas] = Canvas) -> None:
+        canvas = kind(painter, self.room)
+        if self.is_covered:
+            canvas.box(self.room, canvas.look.page, radius=6)
+            canvas.paragraph(self.room, _("Hidden. Click to reveal."), 16)
+        else:
+            self.draw(canvas)
+        self.pointer.draw(canvas)
+
+    def paint_whole(self, painter: QPainter, kind: type[Canvas]) -> None:
+        """For a figure."""
+        self._draw_card(kind(painter, QRectF(self.rect())), 14)
+        painter.translate(self.body.pos())
+        painter.setClipRect(self.room)
+        self.paint_body(painter, kind)
+
+    def _draw_card(self, canvas: Canvas, margin: float, part: QRectF | None = None) -> None:
+        look, (title, keys) = canvas.look, self._heading
+        if part:
+            canvas.box(part, look.card)
+        elif self.hasFocus() or self.desk.pointed == self.name:
+            canvas.box(canvas.area.adjusted(1, 1, -1, -1), look.card, look.accent, radius=8, width=2)
+        else:
+            canvas.box(canvas.area.adjusted(0.5, 0.5, -0.5, -0.5), look.card, look.line, radius=8)
+        right = canvas.area.width() - margin
+        left = 14 + canvas.text(14, 19, elided(title, right - 14, 14, bold=True), size=14, bold=True)
+        draw_legend(canvas, keys, left + 16, right)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        zoom, edge = self.desk.zoom, round(8 * self.desk.zoom)
         with QPainter(self) as painter:
-            canvas, (title, keys) = Canvas(painter, QRectF(self.rect())), self._heading
-            if not self.rect().adjusted(8, 2, -8, -2).contains(event.rect()):
-                canvas.box(canvas.area.adjusted(0.5, 0.5, -0.5, -0.5), canvas.look.card, canvas.look.line, radius=8)
-            else:
-                canvas.box(QRectF(event.rect()), canvas.look.card)
-            right = self.width() - 34.0
-            left = 14 + canvas.text(14, 19, elided(title, right - 14, 14, bold=True), size=14, bold=True)
-            _draw_legend(canvas, keys, left + 16, right)
+            is_inside = self.rect().adjusted(edge, 3, -edge, -3).contains(event.rect())
+            painter.scale(zoom, zoom)
+            area = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
+            self._draw_card(Canvas(painter, area), 34, area if is_inside else None)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.body.setGeometry(6, HEADER, self.width() - 12, self.height() - HEADER - 5)
-        self.fill_button.setGeometry(self.width() - 29, 7, 22, 22)
-        if hasattr(self, "frame"):
-            self.prepare()
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            is_on_title = event.pos().y() < self.body.y()
+            text = (
+                _(self.about) if is_on_title else self.term_at(QPointF(event.pos() - self.body.pos()) / self.desk.zoom)
+            )
+            QToolTip.showText(event.globalPos(), text and tooltip(text), self)
+            return True
+        return super().event(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fill_toggled.emit()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.pointer.take_up()
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.pointer.put_away()
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.pointer.follow_key(event))
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == QEvent.Type.Leave:
-            self._point_at(None)
+        if event.type() == QEvent.Type.Leave:
+            self.pointer.leave()
         elif isinstance(event, QWheelEvent):
             self.scrolled(event.angleDelta().y() / 120)
             return True
         elif isinstance(event, QMouseEvent):
-            self._follow_mouse(event)
+            self.pointer.follow_mouse(event)
             return True
         return False
-
-    def _follow_mouse(self, event: QMouseEvent) -> None:
-        point = event.position()
-        if event.type() == QEvent.Type.MouseButtonRelease:
-            if self._drag:
-                self._drag, self._pointer = None, None
-                self.desk.edits.release()
-                self.prepare()
-                self.surface.update()
-            return
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._drag = self.drag_at(point)
-        elif event.button() == Qt.MouseButton.RightButton:
-            self.other_click(point)
-        if self._drag:
-            self._drag(point)
-        else:
-            self._point_at(point)
-
-    def _point_at(self, point: QPointF | None) -> None:
-        had_hint, self._pointer = self._pointer and self.hint_at(self._pointer), point
-        can_drag = point is not None and self.drag_at(point) is not None
-        self.surface.setCursor(Qt.CursorShape.PointingHandCursor if can_drag else Qt.CursorShape.ArrowCursor)
-        self.hovered(point)
-        if had_hint or (point and self.hint_at(point)):
-            self.surface.update()
 
 
 class _Body(QWidget):
     def __init__(self, panel: Panel[Any]) -> None:
         super().__init__(panel)
-        self._paint = panel.paint_body
+        self._paint, self._zoom = panel.paint_body, panel.desk.zoom
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.current().card)
+            painter.scale(self._zoom, self._zoom)
             self._paint(painter)
-
-
-def _draw_legend(canvas: Canvas, keys: list[Key], left: float, right: float) -> None:
-    """Right-aligned on the title's line. Long names are cut to fit."""
-    marks = [20 if key.mark in ("line", "dash", "dot") else 13 for key in keys]
-    room = right - left - sum(marks) - 10 * len(keys)
-    longest = max((text_width(key.text, 12) for key in keys), default=0)
-    while longest > 24 and sum(min(text_width(key.text, 12), longest) for key in keys) > room:
-        longest -= 4
-    for key, mark in zip(keys[::-1], marks[::-1], strict=True):
-        text = elided(key.text, longest, 12)
-        if right - text_width(text, 12) - mark < left - 8:
-            return
-        right -= canvas.text(right, 19, text, canvas.look.muted, 12, align=1) + mark
-        if mark == 20:
-            dash = "" if key.mark == "line" else key.mark
-            canvas.stroke(QPointF(right, 19.5), QPointF(right + 16, 19.5), key.colour, 2.2, dash)
-        elif key.colour:
-            canvas.marker(QPointF(right + 4, 19.5), key.colour, 8, key.mark, edge="")
-        right -= 10
 
 
 def is_near(first: QPointF, second: QPointF, reach: float = REACH) -> bool:

@@ -8,15 +8,16 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 
 from engine.arrays import Floats, Real
 from engine.text import number
 from gui import theme
-from gui.plots.canvas import Canvas, elided, text_width
+from gui.plots.canvas import Canvas
 from gui.plots.panel import Panel, R
 from gui.plots.scale import Scale, Ticks
 from gui.plots.sheet import Sheet
+from gui.plots.text import elided, text_width
 
 UNIT = Scale((0, 1))
 TITLE_ROOM = 19
@@ -108,6 +109,10 @@ class Plot(Panel[R]):
         distances = np.nan_to_num(np.hypot(px - point.x(), py - point.y()), nan=np.inf)
         return int(distances.argmin()), float(distances.min())
 
+    def grip_on(self, x: float) -> QPointF:
+        """The middle of an upright line."""
+        return self.within(QPointF(self.px(x), self.area.center().y()))
+
     def upright(self, canvas: Canvas, x: float, colour: str, width: float = 1.0, dash: str = "") -> None:
         at = self.within(QPointF(self.px(x), 0)).x()
         canvas.stroke(QPointF(at, self.area.top()), QPointF(at, self.area.bottom()), colour, width, dash)
@@ -130,6 +135,10 @@ class Plot(Panel[R]):
 
     def make_body(self) -> QWidget:
         self._widget = widget = pg.GraphicsView(self, background=None)
+        root = QGraphicsRectItem()
+        root.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+        root.setScale(self.desk.zoom)
+        widget.scene().addItem(root)
         self.axes = {side: pg.AxisItem(side, maxTickLength=0) for side in ("left", "bottom")}
         for axis in self.axes.values():
             axis.enableAutoSIPrefix(False)
@@ -137,14 +146,15 @@ class Plot(Panel[R]):
             axis.setStyle(tickFont=theme.font(12), tickTextOffset=6, hideOverlappingLabels=False)
             axis.label.setFont(theme.font(13))
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-            widget.scene().addItem(axis)
-        widget.scene().addItem(marks := _Marks(self))
-        self._marks = marks
+            axis.setParentItem(root)
+        self._root, self._marks = root, _Marks(self)
+        self._marks.setParentItem(root)
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._backdrop = Sheet(opaque=True)
         self._laid_out: object = None
         self._painted: object = None
         self._axis_states: dict[str, object] = {}
+        self._x_ticks: Ticks = ()
         self._y_ticks: Ticks = ()
         return widget  # type: ignore[no-any-return]
 
@@ -153,7 +163,7 @@ class Plot(Panel[R]):
         if self.is_dragging and self._laid_out:
             return
         x, y = self.scales()
-        state = (x, y, self.body.size(), theme.current(), self.has_equal_axes(), self.top_margin())
+        state = (x, y, self.room, theme.current(), self.has_equal_axes(), self.top_margin())
         if state != self._laid_out:
             self._laid_out = state
             self._lay_out(x, y)
@@ -161,17 +171,17 @@ class Plot(Panel[R]):
     def _lay_out(self, x: Scale, y: Scale) -> None:
         top, right = self.top_margin(), self.margins[1]
         bottom = 4 if x.fixed_ticks == () and not x.title else 22 + TITLE_ROOM * bool(x.title)
-        height = max(self.body.height() - top - bottom, 10)
+        height = max(int(self.room.height()) - top - bottom, 10)
         widest = max((text_width(text, 12) for _value, text in y.ticks(height // 34)), default=-8)
         left = round(max(widest, 24 if y.fixed_ticks is None else 0)) + 12 + TITLE_ROOM * bool(y.title)
-        self.area = area = QRectF(left, top, max(self.body.width() - left - right, 10), height)
+        self.area = area = QRectF(left, top, max(int(self.room.width()) - left - right, 10), height)
         self.xs, self.ys = _equalized(x, y, area) if self.has_equal_axes() else (x, y)
         (x0, x1), (y0, y1) = self.xs.ends, self.ys.ends
         across, up = area.width() / (x1 - x0), -area.height() / (y1 - y0)
         self._to_x, self._to_y = (area.left() - x0 * across, across), (area.bottom() - y0 * up, up)
         self._y_ticks = self.ys.ticks(height // 34)
         longest = max((text_width(text, 12) for _value, text in self.xs.ticks(6)), default=0)
-        x_ticks = self.xs.ticks(int(area.width() // max(min(70, area.width() / 5), longest + 16)))
+        self._x_ticks = x_ticks = self.xs.ticks(int(area.width() // max(min(70, area.width() / 5), longest + 16)))
         self._widget.setBackground(theme.current().card)
         self._set_axis("left", self.ys, self._y_ticks, QRectF(0, top, left, height))
         self._set_axis("bottom", self.xs, x_ticks, QRectF(left, area.bottom(), area.width(), bottom))
@@ -200,12 +210,32 @@ class Plot(Panel[R]):
     def draw(self, canvas: Canvas) -> None:
         self._painted = (key := self.backdrop_key()), self._laid_out
         if key is not None:
-            self._backdrop.paint(Canvas(canvas.painter, self.area), (key, self.xs, self.ys), self._draw_ground)
+            self._backdrop.paint(canvas.within(self.area), (key, self.xs, self.ys), self._draw_ground)
         else:
             self._draw_grid(canvas)
         with canvas.clipped(self.area):
-            self.draw_marks(Canvas(canvas.painter, self.area))
+            self.draw_marks(canvas.within(self.area))
         self.draw_labels(canvas)
+
+    def paint_whole(self, painter: QPainter, kind: type[Canvas]) -> None:
+        """pyqtgraph's own exporters fail with this PySide6, so a figure's axes are drawn here."""
+        super().paint_whole(painter, kind)
+        canvas, area = kind(painter, self.room), self.area
+        look = canvas.look
+        if self.is_covered:
+            return
+        for scale, ticks, end in (self.xs, self._x_ticks, area.bottomRight()), (self.ys, self._y_ticks, area.topLeft()):
+            if ticks or scale.title:
+                canvas.stroke(area.bottomLeft(), end, look.line)
+        for value, text in self._x_ticks:
+            canvas.text(self.px(value), area.bottom() + 14, text, look.muted, 12, align=0.5)
+        for value, text in self._y_ticks:
+            canvas.text(area.left() - 6, self.py(value), text, look.muted, 12, align=1)
+        canvas.text(
+            area.center().x(), self.room.bottom() - 9, elided(self.xs.title, area.width() + 20), look.muted, align=0.5
+        )
+        painter.rotate(-90)
+        canvas.text(-area.center().y(), 10, elided(self.ys.title, area.height() + 20), look.muted, align=0.5)
 
     def _draw_ground(self, canvas: Canvas) -> None:
         self._draw_grid(canvas)

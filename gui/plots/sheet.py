@@ -25,6 +25,10 @@ class Sheet:
         self, canvas: Canvas, key: object, upto: float, draw: Callable[[Canvas, float | None], QRectF | None]
     ) -> None:
         """`draw` is told how far the sheet has got, or None if it is blank. It may return the area that it used."""
+        if canvas.is_exact:
+            with canvas.clipped(canvas.area):
+                draw(canvas, None)
+            return
         key = (key, canvas.area, canvas.ratio, canvas.look)
         is_blank = key != self._key or upto < self._upto
         if is_blank:

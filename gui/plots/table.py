@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 
 from gui import theme
-from gui.plots.canvas import Canvas, elided, shape_of, text_width
+from gui.plots.canvas import Canvas, shape_of
+from gui.plots.text import elided, text_width
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QWidget
 from engine.labs.bias_variance.result import BiasVarianceResult
 from engine.labs.bias_variance.worlds import RealWorld
 from engine.models import KNOB_NAMES
-from engine.text import _, number, rounded, short
+from engine.text import N_, _, number, rounded, short
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Desk, Drag, Frame, Key
+from gui.plots.legend import Key
+from gui.plots.panel import Desk, Frame
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.sheet import Sheet
 from gui.plots.view import Tile, beside, stacked
@@ -32,6 +34,7 @@ def _variance_colour() -> str:
 
 
 class Bundle(Plot[BiasVarianceResult]):
+    about = N_("The same model, fitted to many training sets from the same source.")
     margins = (23, 16)
 
     def __init__(self, desk: Desk, parent: QWidget) -> None:
@@ -84,6 +87,9 @@ class Bundle(Plot[BiasVarianceResult]):
             float(self.result.world.curve_x[place]) for place in self.result.probe_places(self.frame.settings.probes)
         ]
 
+    def grips(self) -> list[QPointF]:
+        return [self.grip_on(x) for x in self._probes()]
+
     def draw_labels(self, canvas: Canvas) -> None:
         for name, x in zip(PROBES, self._probes(), strict=True):
             self.draw_slider_line(canvas, x, name, width=1)
@@ -100,6 +106,8 @@ class Bundle(Plot[BiasVarianceResult]):
 
 
 class Dartboard(Plot[BiasVarianceResult]):
+    about = N_("Each dart is one fit’s error at A and at B: the cloud’s offset is bias, and its spread is variance.")
+
     def title(self) -> str:
         return _("Each fit as a dart")
 
@@ -142,6 +150,8 @@ class Dartboard(Plot[BiasVarianceResult]):
 
 
 class Stack(Plot[BiasVarianceResult]):
+    about = N_("Bias² is the mean fit’s squared miss, variance is the fits’ scatter, and noise cannot be predicted.")
+    is_answer = True
     animated, margins = False, (23, 30)
 
     @property
@@ -176,7 +186,7 @@ class Stack(Plot[BiasVarianceResult]):
             return self.xs, self.ys
         knob = _("{knob}: more complex to the right").format(knob=_(KNOB_NAMES[result.knob]))
         ticks = tuple(enumerate(map(short, profile.values)))[
-            :: 1 if self.body.width() > 48 * len(profile.values) else 2
+            :: 1 if self.room.width() > 48 * len(profile.values) else 2
         ]
         top = 1.15 * max(
             min(float(profile.total.max()), max(float(profile.total[0]), 2.5 * float(profile.total.min()))), 1e-12
@@ -224,6 +234,10 @@ class Stack(Plot[BiasVarianceResult]):
                 (_("rows"), result.world.rows) if self.is_learning else (_(KNOB_NAMES[result.knob]), result.value)
             )
             self.draw_slider_line(canvas, result.profile.place_of(value), f"{name} {short(value)}")
+
+    def grips(self) -> list[QPointF]:
+        profile, value = self.result.profile, self.result.world.rows if self.is_learning else self.result.value
+        return [self.grip_on(profile.place_of(value))] if profile else []
 
     def _place_at(self, point: QPointF) -> int:
         return min(round(self.value_at(point)[0]), len(self.result.profile.total) - 1) if self.result.profile else 0

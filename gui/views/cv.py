@@ -18,13 +18,15 @@ from engine.labs.cv.scoring import Evaluation, Outcome
 from engine.metrics.confusion import Matrix
 from engine.models import KNOB_NAMES
 from engine.result import Undefined
-from engine.text import _, number, short
+from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.folds import FoldMap, FoldScores, score_scale
+from gui.plots.legend import Key
 from gui.plots.matrix import draw_matrix
-from gui.plots.panel import Drag, Frame, Key, Panel
+from gui.plots.panel import Frame, Panel
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.scatter import ScatterPlot, split_keys
 from gui.plots.view import Tile, beside, stacked
@@ -54,6 +56,8 @@ def _draw_outcome(canvas: Canvas, outcome: Outcome | Undefined, sample: Sample) 
 
 
 class FoldCurve(ScatterPlot[FoldsResult]):
+    about = N_("The chosen fold’s model, with the rows that it was fitted on and those that score it.")
+
     def sample(self) -> Sample:
         return self.result.setup.sample
 
@@ -78,6 +82,8 @@ class FoldCurve(ScatterPlot[FoldsResult]):
 
 
 class FoldPredictions(Plot[FoldsResult]):
+    about = N_("A perfect model would put every row on the dashed line.")
+
     def title(self) -> str:
         return _("Fold {number}: its held-out rows").format(number=_chosen(self)[0] + 1)
 
@@ -92,6 +98,8 @@ class FoldPredictions(Plot[FoldsResult]):
 
 
 class FoldMatrix(Panel[FoldsResult]):
+    about = N_("Each row is an actual class and each column a predicted one, so the diagonal is right.")
+
     def title(self) -> str:
         return _("Fold {number}: its held-out rows").format(number=_chosen(self)[0] + 1)
 
@@ -100,6 +108,7 @@ class FoldMatrix(Panel[FoldsResult]):
 
 
 class Ladder(Plot[ChoiceResult]):
+    about = N_("Each setting is scored by the mean of its folds, and the best mean wins.")
     has_grid = True
 
     def title(self) -> str:
@@ -110,7 +119,7 @@ class Ladder(Plot[ChoiceResult]):
 
     def scales(self) -> tuple[Scale, Scale]:
         result = self.result
-        stride = 1 if self.body.width() > 42 * len(result.ladder) or result.knob in ("degree", "depth", "k") else 2
+        stride = 1 if self.room.width() > 42 * len(result.ladder) or result.knob in ("degree", "depth", "k") else 2
         ticks = tuple((place, short(value)) for place, value in enumerate(result.ladder))[::stride]
         title = _("{knob}: more complex to the right").format(knob=_(KNOB_NAMES[result.knob]))
         scores = score_scale(result.score_span, result.setup.metric, result.setup.metric_title)
@@ -148,6 +157,8 @@ class ChoiceMap(FoldMap[ChoiceResult]):
 
 
 class Refit(ScatterPlot[ChoiceResult]):
+    about = N_("The chosen setting is fitted once more, on all the training rows.")
+
     def sample(self) -> Sample:
         return self.result.setup.sample
 
@@ -171,6 +182,9 @@ class Refit(ScatterPlot[ChoiceResult]):
 
 
 class Verdict(Panel[ChoiceResult]):
+    about = N_("The one score on rows that played no part in fitting or in choosing.")
+    is_answer = True
+
     def title(self) -> str:
         return _("3. Test once") if self.result.setup.curve_x is not None else _("2. Refit, and test once")
 
@@ -189,6 +203,9 @@ class Verdict(Panel[ChoiceResult]):
 
 
 class Estimates(Plot[TrustResult]):
+    about = N_("Each mark is a whole estimate, from another shuffle of the same rows.")
+    is_answer = True
+
     def title(self) -> str:
         return _("The same rows and model, reshuffled")
 

@@ -9,25 +9,29 @@ from engine.descent.fits import Fit, LineFit
 from engine.descent.standing import STATES
 from engine.descent.track import Track
 from engine.labs.race.result import RaceResult
-from engine.text import _, number, short
-from gui.plots.canvas import Canvas, elided, shape_of
+from engine.text import N_, _, number, short
+from gui.plots.canvas import Canvas, shape_of
 from gui.plots.descent import RunnerTable, StepBoard, SurfacePlot, TrackPlot, inspected
-from gui.plots.panel import Frame, Key
+from gui.plots.legend import Key
+from gui.plots.panel import Frame
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale, log_or_linear
 from gui.plots.scatter import ScatterPlot
+from gui.plots.text import elided
 from gui.plots.view import Tile, beside, stacked
 
 
 class Surface(SurfacePlot[RaceResult]):
     def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
         minimum = self.result.surface.minimum
-        if minimum and (spot := self.ground.spot(minimum)):
+        if minimum and not self.desk.hides_answers and (spot := self.ground.spot(minimum)):
             canvas.marker(spot, canvas.look.ink, 11, "plus", edge="")
         return []
 
 
 class Fits(ScatterPlot[RaceResult]):
+    about = N_("Each runner’s place on the surface is a slope and an intercept, and so a fit to the data.")
+
     @property
     def fit(self) -> Fit:
         assert isinstance(self.result.surface, Fit)
@@ -74,6 +78,8 @@ class Fits(ScatterPlot[RaceResult]):
 
 
 class Losses(TrackPlot[RaceResult]):
+    about = N_("The loss on all training rows, as each runner goes on.")
+
     def title(self) -> str:
         surface = self.result.surface
         if not surface.rows:
@@ -96,6 +102,9 @@ class Losses(TrackPlot[RaceResult]):
 
 
 class Standings(RunnerTable[RaceResult]):
+    about = N_("The runners in order of loss, with the updates that each has made.")
+    is_answer = True
+
     def title(self) -> str:
         return _("Standings")
 
@@ -111,6 +120,7 @@ class Standings(RunnerTable[RaceResult]):
 
 
 class Sweeps(Plot[RaceResult]):
+    about = N_("The loss that each runner ends on, for each learning rate that was tried.")
     animated, has_grid = False, True
 
     def title(self) -> str:

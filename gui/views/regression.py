@@ -14,8 +14,10 @@ from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.formula import draw_formula, draw_fraction, fraction_width
-from gui.plots.panel import REACH, Drag, Frame, Key, Panel, is_near
+from gui.plots.legend import Key
+from gui.plots.panel import REACH, Frame, Panel, is_near
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.scatter import split_keys
 from gui.plots.view import Tile, beside, stacked
@@ -44,6 +46,8 @@ class PointsPlot(Plot[RegressionResult]):
         return rows.compress(self.result.is_held[rows] == held)
 
     def draw_gaps(self, canvas: Canvas, rows: Ints, start: Floats, end: Floats, colour: str, as_squares: bool) -> None:
+        if not self.shows_gaps:
+            return
         x, y0 = self.pixels(self.result.across[rows], start[rows])
         y1 = np.clip(self.py(end[rows]), -4e3, 4e3)
         is_few = len(self.result.points) <= MOST_SQUARES
@@ -76,7 +80,8 @@ class PointsPlot(Plot[RegressionResult]):
             return
         x = result.points.curve_x
         colour, width, dash = (look.muted, 1.6, "dash") if result.own else (look.ink, 2.4, "")
-        canvas.line(*self.pixels(x, result.best.curve), colour, width, dash)
+        if not self.desk.hides_answers:
+            canvas.line(*self.pixels(x, result.best.curve), colour, width, dash)
         if result.own:
             ends = np.array(self.xs.span)
             canvas.line(*self.pixels(ends, result.own.weights[0] * ends + result.own.intercept), look.ink, 2.4)
@@ -87,6 +92,16 @@ class PointsPlot(Plot[RegressionResult]):
         own, (left, right) = self.result.own, self.xs.span
         places = (left + share * (right - left) for share in (0.06, 0.94))
         return [(x, float(own.weights[0]) * x + own.intercept) for x in places] if own else []
+
+    def grips(self) -> list[QPointF]:
+        rows = spread_out(len(self.result.points), 40)
+        points = zip(self.result.across[rows].tolist(), self.result.points.y[rows].tolist(), strict=True)
+        return [self.within(self.point(*place)) for place in (*self._handles(), *sorted(points))]
+
+    @property
+    def shows_gaps(self) -> bool:
+        """Gaps would give a hidden best fit away."""
+        return bool(self.result.own) or not self.desk.hides_answers
 
     def _row_at(self, point: QPointF) -> int | None:
         rows = spread_out(len(self.result.points), MOST_POINTS)
@@ -116,7 +131,7 @@ class PointsPlot(Plot[RegressionResult]):
             self.desk.edits.set({"removed": (*self.frame.settings.removed, row)})
 
     def hint_at(self, point: QPointF) -> str:
-        if (row := self._row_at(point)) is None:
+        if (row := self._row_at(point)) is None or not self.shows_gaps:
             return ""
         place = int((self.result.points.rows == row).argmax())
         y, predicted = self.result.points.y[place], self.result.judged.predicted[place]
@@ -126,6 +141,10 @@ class PointsPlot(Plot[RegressionResult]):
 
 
 class Points(PointsPlot):
+    about = N_(
+        "A residual is the gap from a point to the fit: MAE averages its length, and MSE the area of its square."
+    )
+
     def title(self) -> str:
         return (
             _("Drag a point, click to add, right-click to delete")
@@ -134,7 +153,7 @@ class Points(PointsPlot):
         )
 
     def legend(self) -> list[Key]:
-        best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own else []
+        best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own and not self.desk.hides_answers else []
         return [*split_keys(self.result.judged.test is not None), *best]
 
     def draw_marks(self, canvas: Canvas) -> None:
@@ -154,11 +173,12 @@ class Points(PointsPlot):
 
 
 class TotalSum(PointsPlot):
-    name: ClassVar[str] = "sst"
+    about = N_("SST adds up the squared distances from each point to the mean of y.")
+    total: ClassVar[str] = "sst"
     caption: ClassVar[str] = N_("SST {value}: point to mean")
 
     def title(self) -> str:
-        return _(self.caption).format(value=number(getattr(self.result.judged.train, self.name)))
+        return _(self.caption).format(value=self.answer(number(getattr(self.result.judged.train, self.total))))
 
     def draw_marks(self, canvas: Canvas) -> None:
         result = self.result
@@ -167,8 +187,8 @@ class TotalSum(PointsPlot):
             result.judged.predicted,
             np.full(len(result.points), result.judged.train.mean),
         )
-        start, end = {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[self.name]
-        self.draw_gaps(canvas, self.shown(False), start, end, _sum_colour(self.name), len(y) <= MOST_SQUARES)
+        start, end = {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[self.total]
+        self.draw_gaps(canvas, self.shown(False), start, end, _sum_colour(self.total), len(y) <= MOST_SQUARES)
         self.level(canvas, mean[0], canvas.look.muted, 1.5, "dot")
         canvas.text(self.area.left() + 4, self.py(mean[0]) - 9, _("mean"), canvas.look.muted, 12)
         self.draw_points(canvas, held=False)
@@ -180,18 +200,22 @@ class TotalSum(PointsPlot):
 
 
 class RegressionSum(TotalSum):
-    name, caption = "ssr", N_("SSR {value}: fit to mean")
+    about = N_("SSR adds up the squared distances from each prediction to the mean of y.")
+    total, caption = "ssr", N_("SSR {value}: fit to mean")
 
 
 class ErrorSum(TotalSum):
-    name, caption = "sse", N_("SSE {value}: point to fit")
+    about = N_("SSE adds up the squared distances from each point to its prediction.")
+    total, caption = "sse", N_("SSE {value}: point to fit")
 
 
 class Bars(Plot[RegressionResult]):
+    about = N_("SSR and SSE add up to SST for least squares with an intercept, on its own training rows.")
+    is_answer = True
     animated = False
 
     def title(self) -> str:
-        return _("They add up") if self.result.judged.train.adds_up else _("They do not add up")
+        return self.answer(_("They add up") if self.result.judged.train.adds_up else _("They do not add up"))
 
     def scales(self) -> tuple[Scale, Scale]:
         train = self.result.judged.train
@@ -213,6 +237,8 @@ class Bars(Plot[RegressionResult]):
 
 
 class Residuals(Plot[RegressionResult]):
+    about = N_("A pattern here is something in the data that the model has missed.")
+    is_answer = True
     animated = False
 
     def title(self) -> str:
@@ -245,6 +271,8 @@ def _fractions(errors: Errors) -> dict[str, tuple[str, str]]:
 
 
 class Scores(Panel[RegressionResult]):
+    about = N_("Four measures of the fit, on the training rows and on those held out.")
+    is_answer = True
     animated = False
     FORMULAS: ClassVar[dict[str, tuple[str, str]]] = {
         "mae": ("MAE", r"\frac{\Sigma\, |y - \hat{y}|}{n}"),
@@ -252,6 +280,16 @@ class Scores(Panel[RegressionResult]):
         "rmse": ("RMSE", r"\sqrt{MSE}"),
         "r2": ("R²", r"1 - \frac{SSE}{SST}"),
     }
+
+    TERMS = (
+        N_("Mean absolute error: the average size of a miss, in the unit of y."),
+        N_("Mean squared error: the average squared miss, in which large misses count far more."),
+        N_("The root of the MSE, which is back in the unit of y."),
+        N_("The share of the mean’s squared error that the model removes. Below 0, the mean does better."),
+    )
+
+    def term_at(self, point: QPointF) -> str:
+        return _(self.TERMS[min(max(int(4 * (point.y() - 18) / (self.room.height() - 18)), 0), 3)])
 
     def title(self) -> str:
         return _("Metrics of your line") if self.result.own else _("Metrics")

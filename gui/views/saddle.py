@@ -7,13 +7,15 @@ from engine.arrays import Floats, span_of
 from engine.descent.surface import VERDICTS, Point
 from engine.descent.track import Track
 from engine.labs.saddle.result import STATES, SaddleResult
-from engine.text import _, number, short
+from engine.text import N_, _, number, short
 from gui import theme
-from gui.plots.canvas import Canvas, shape_of, text_width
+from gui.plots.canvas import Canvas, shape_of
 from gui.plots.descent import RunnerTable, StepBoard, SurfacePlot, TrackPlot, inspected
-from gui.plots.panel import Frame, Key, is_near
+from gui.plots.legend import Key
+from gui.plots.panel import Frame, is_near
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
+from gui.plots.text import text_width
 from gui.plots.view import Tile, beside, stacked
 
 
@@ -92,6 +94,7 @@ class Surface(SurfacePlot[SaddleResult]):
 
 
 class Sections(Plot[SaddleResult]):
+    about = N_("The saddle is a minimum along one direction, and a maximum along the other.")
     animated = False
 
     def title(self) -> str:
@@ -123,6 +126,8 @@ class Sections(Plot[SaddleResult]):
 
 
 class Distances(TrackPlot[SaddleResult]):
+    about = N_("How far each runner is from the ridge, on a scale of powers of ten.")
+
     def title(self) -> str:
         return _("Distance from the ridge")
 
@@ -155,6 +160,7 @@ class Distances(TrackPlot[SaddleResult]):
 
 
 class Shares(Plot[SaddleResult]):
+    about = N_("The share of the swarm that has left the saddle by each step.")
     has_grid = True
 
     def title(self) -> str:
@@ -181,6 +187,9 @@ class Shares(Plot[SaddleResult]):
 
 
 class States(RunnerTable[SaddleResult]):
+    about = N_("The slope under each runner, and the Hessian’s eigenvalues: positive where the ground curves up.")
+    is_answer = True
+
     def title(self) -> str:
         return _("Under each runner")
 

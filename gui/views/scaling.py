@@ -10,14 +10,17 @@ from engine.descent.surface import Box
 from engine.labs.scaling.result import ScalingResult, Side
 from engine.labs.scaling.settings import METHODS
 from engine.result import Undefined
-from engine.text import _, number, short
+from engine.text import N_, _, number, short
 from gui import theme
-from gui.plots.canvas import Canvas, elided, shape_of
+from gui.plots.canvas import Canvas, shape_of
 from gui.plots.formula import draw_formula, draw_fraction
-from gui.plots.panel import Drag, Frame, Key, Panel
+from gui.plots.legend import Key
+from gui.plots.panel import Frame, Panel
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.scatter import split_keys
+from gui.plots.text import elided
 from gui.plots.view import Tile, beside, stacked
 
 MOST_POINTS = 1000
@@ -70,7 +73,11 @@ class SidePlot(Plot[ScalingResult]):
 
 
 class RawValues(SidePlot):
+    about = N_("The rows in two features, with the shape of each feature along the edge.")
     margins = (MARGINAL + 6, MARGINAL + 8)
+
+    def grips(self) -> list[QPointF]:
+        return [] if self.result.outlier is None else [self.spot(self.result.outlier)]
 
     def legend(self) -> list[Key]:
         return split_keys(len(self.side.test) > 0)
@@ -116,6 +123,7 @@ class ScaledValues(RawValues):
 
 
 class Formulas(Panel[ScalingResult]):
+    about = N_("What is subtracted from each feature, and what it is divided by.")
     animated = False
 
     def title(self) -> str:
@@ -139,12 +147,15 @@ class Formulas(Panel[ScalingResult]):
 
 
 class RawValley(SidePlot):
+    about = N_(
+        "The condition number is the largest curvature over the smallest: the larger it is, the slower descent gets."
+    )
     animated = True
 
     def title(self) -> str:
         condition = self.side.valley.condition
         shown = _("undefined") if isinstance(condition, Undefined) else number(condition, 3)
-        return _("{side} · condition number {value}").format(side=super().title(), value=shown)
+        return _("{side} · condition number {value}").format(side=super().title(), value=self.answer(shown))
 
     def has_equal_axes(self) -> bool:
         return True
@@ -174,7 +185,7 @@ class RawValley(SidePlot):
         canvas.marker(QPointF(x[-1], y[-1]), look.nth(0), 13)
         if not isinstance(valley.steps, Undefined):
             text = (_("arrived at step {steps}") if self.at >= valley.steps else _("arrives at step {steps}")).format(
-                steps=number(valley.steps)
+                steps=self.answer(number(valley.steps))
             )
             canvas.tag(
                 canvas.tag_area(QPointF(self.area.center().x(), self.area.top() + 20), text, 15), text, look.nth(0), 15
@@ -189,6 +200,11 @@ class ScaledValley(RawValley):
 
 
 class RawNeighbours(SidePlot):
+    about = N_("The rows nearest to the new point, and the ring of equal distance that holds them.")
+
+    def grips(self) -> list[QPointF]:
+        return [self.spot(self.result.probe)]
+
     def has_equal_axes(self) -> bool:
         return self.is_scaled and self.result.settings.method != "none"
 

@@ -65,7 +65,7 @@ def test_one_drag_is_one_undo_and_undo_finds_its_tab(app):
     app.slide(app.editor("separation").slider, 0.3)
     second = app.settings
     app.open_tab("cv")
-    assert app.window.history.count() == 2
+    assert app.window.session.history.count() == 2
     app.press(Key.Key_Z, control=True)
     assert (app.page.name, app.result.settings) == ("classification", first)
     app.press(Key.Key_Y, control=True)
@@ -120,7 +120,7 @@ def test_a_sweep_is_one_undo_and_yields_to_the_user(app):
     app.wait(lambda: app.settings.alpha > 0.02)
     app.type("alpha", "0.003")
     assert not app.page.playback.is_playing
-    assert (app.result.solution.alpha, app.window.history.count()) == (0.003, 2)
+    assert (app.result.solution.alpha, app.window.session.history.count()) == (0.003, 2)
 
 
 def test_slow_work_shows_progress_marks_the_picture_and_can_be_cancelled(app):

@@ -10,7 +10,8 @@ from engine.arrays import Floats
 from engine.data import sources
 from engine.labs.bias_variance.settings import BiasVarianceSettings
 from engine.labs.bias_variance.worlds import MOST_TEST_ROWS, SETS, KnownWorld, Parts, RealWorld, World
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.models import KNOB_NAMES
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import _, number, rounded
 
@@ -113,6 +114,18 @@ class BiasVarianceResult(Result):
         if self.profile and self.settings.show == "complexity":
             readouts["best"] = self.profile.values[self.profile.best]
         return readouts
+
+    def table(self) -> Columns:
+        profile = self.profile
+        assert profile
+        return [
+            (_("rows") if self.settings.show == "learning" else _(KNOB_NAMES[self.knob]), profile.values),
+            (_("bias² + noise") if self.world.truth is None else _("bias²"), profile.bias2),
+            (_("variance"), profile.variance),
+            (_("squared error"), profile.total),
+            (_("measured test error"), profile.test_error),
+            (_("training error"), profile.train_error),
+        ]
 
     def notes(self) -> list[str]:
         world = self.world

@@ -11,7 +11,7 @@ from engine.labs.classification.settings import FITTING, ClassificationSettings
 from engine.labs.classification.stages import MOST_DOTS, PAIRS, AllClasses, Pairs, Scored
 from engine.metrics.confusion import Counts, Score, mean_of
 from engine.metrics.ranking import Ranking
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import _, listed, ngettext, number
 
@@ -51,7 +51,16 @@ class ScoredResult(Result):
         if self.pinned:
             readouts["pinned_auc"] = self.pinned.ranking.auc
             readouts["pinned_average_precision"] = self.pinned.ranking.average_precision
-        return readouts | {"rows": len(self.scored.sample)}
+        return readouts | {"rows": len(self.scored.sample), "positives": len(ranking.positives)}
+
+    def table(self) -> Columns:
+        """Every distinct score, where the plots show a choice of very many."""
+        ranking = self.scored.ranking
+        thresholds = np.unique(self.scored.scores)[::-1]
+        tp, fp = ranking.called(thresholds)
+        with np.errstate(invalid="ignore"):
+            rates = {_("recall"): tp / len(ranking.positives), _("false positive rate"): fp / len(ranking.negatives)}
+        return [(_("Threshold"), thresholds), ("TP", tp), ("FP", fp), *rates.items(), (_("precision"), tp / (tp + fp))]
 
     def notes(self) -> list[str]:
         scored = self.scored
@@ -69,7 +78,8 @@ class ScoredResult(Result):
     def offers(self) -> dict[str, Offer]:
         scored = self.scored
         idle = {} if scored.fitted else {name: Offer(is_unused=True) for name in FITTING}
-        source = Offer("" if scored.fitted else scored.sample.features[0])
+        column = self.settings.score_column()
+        source = Offer(column.name if column else "")
         return idle | {"positive": scored.sides.offer(scored.sample), "scores": source}
 
 
@@ -190,6 +200,14 @@ class ClassesResult(Result):
             readouts[f"macro_{name}"], readouts[f"weighted_{name}"] = matrix.macro(name), matrix.weighted(name)
         areas = [ranking.auc for ranking in self.found.rankings]
         return readouts | {"class_auc": list(areas), "macro_auc": mean_of(areas)}
+
+    def item_names(self, readout: str) -> tuple[str, ...]:
+        return self.found.sample.classes
+
+    def table(self) -> Columns:
+        sample = self.found.sample
+        titles = (_("Predicted {name}").format(name=name) for name in sample.classes)
+        return [(sample.target, sample.classes), *zip(titles, self.found.matrix().cells.T, strict=True)]
 
     def notes(self) -> list[str]:
         sample = self.found.sample

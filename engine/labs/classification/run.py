@@ -32,11 +32,11 @@ def run(settings: ClassificationSettings) -> Iterator[Result]:
 
 
 def _scored(settings: ClassificationSettings) -> Scored:
-    sample, suggested = settings.sample(), settings.table().positive
+    sample, suggested = settings.sample(), settings.table().roles.positive
     sides = choose_sides(sample, settings.positive, suggested)
     if settings.score_column():
         # The invented test is ours, so it can look for either class. A user's scores are left as they are.
-        scored = ready_scores(sample, sides, settings.data == "two-classes" and suggested not in sides.positive)
+        scored = ready_scores(sample, sides, settings.data == "two-classes" and sides.places == (0,))
     else:
         scored = model_scores(sample, sides, settings.model_in_use(), settings.test_share, settings.seed)
     # Computed here, in the job, and not when first drawn.

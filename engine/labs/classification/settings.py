@@ -1,22 +1,17 @@
 """What can be set in the classification lab."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
 from engine import models
-from engine.controls import Buttons, Choice, Hidden, Number, Pick, Switch, Toggle
+from engine.controls import Buttons, Choice, Hidden, Number, Switch, Toggle
 from engine.data import generators, sources
-from engine.data.positive import POSITIVE
-from engine.data.sample import default_target
+from engine.data.choice import default_target, likely_scores
 from engine.data.settings import TEST_SHARE, DataSettings, data_control
-from engine.data.table import Column, Table
+from engine.data.table import POSITIVE, SCORES, Column, Table
 from engine.settings import Offer
 from engine.text import N_, _
 
-_SCORE_NAME = re.compile(
-    r"(.*[\W_])?(scores?|prob\w*|margin|logit|pred\w*)([\W_].*)?|.*(分数|得分|概率)", re.IGNORECASE
-)
 _GENERATOR = {"separation", "positive_share", "cases"}
 FITTING = {"model", "features", "standardize", "test_share", "k", "depth", "c"}
 
@@ -54,9 +49,7 @@ class ClassificationSettings(DataSettings):
         int,
         Number(N_("Cases"), N_("How many people are tested."), 2, 1_000_000, log=True, whole=True, slider=(10, 1e6)),
     ] = 200
-    scores: Annotated[
-        str | None, Pick(N_("Ready scores"), N_("A column of probabilities or margins to use in place of a model."))
-    ] = None
+    scores: Annotated[str | None, SCORES] = None
     model: Annotated[
         str,
         Choice(
@@ -130,6 +123,9 @@ class ClassificationSettings(DataSettings):
             implied["pinned"] = self.replace(show="curves") if changes["pin"] else None
         return implied
 
+    def sources(self) -> set[str]:
+        return {self.data} | (self.pinned.sources() if self.pinned else set())
+
     def wants_classes(self) -> bool:
         return True
 
@@ -141,19 +137,19 @@ class ClassificationSettings(DataSettings):
     def target_column(self) -> Column:
         if self.target or not self.scores:
             return super().target_column()
-        table = self.table()
-        scores = table.column(self.scores)
-        return default_target(Table(tuple(column for column in table.columns if column is not scores)), classes=True)
+        return default_target(self.table(), True, self.table().column(self.scores))
 
     def score_column(self) -> Column | None:
-        """Unless told, a table's only feature is taken as ready scores if it is named like them."""
         if self.scores is not None:
             return self.table().column(self.scores) if self.scores else None
-        features = super().feature_columns()
-        return features[0] if len(features) == 1 and _SCORE_NAME.fullmatch(features[0].name) else None
+        return None if self.features else likely_scores(self.table(), self.target_column())
+
+    def uses_default_features(self) -> bool:
+        return not self.features and not self.score_column()
 
     def feature_columns(self) -> tuple[Column, ...]:
-        scores = self.score_column()
+        if scores := self.score_column():
+            scores.numbers()
         return (scores,) if scores else super().feature_columns()
 
     def takes_several_features(self) -> bool:
@@ -186,7 +182,8 @@ class ClassificationSettings(DataSettings):
 
     def offers(self) -> dict[str, Offer]:
         offers = super().offers()
-        offers["scores"] = Offer(options={"": _("None: fit a model"), **offers["features"].options})
+        numeric = self.table().titles(column for column in self.table().columns if column.is_numeric)
+        offers["scores"] = Offer(options={"": _("None: fit a model"), **numeric})
         return offers
 
     def described(self) -> str:
@@ -197,4 +194,6 @@ class ClassificationSettings(DataSettings):
             )
         source = _(sources.BUILT_IN[self.data]) if self.data in sources.BUILT_IN else ""
         scores = self.score_column()
-        return " · ".join(filter(None, [source, scores.name if scores else _(models.TITLES[self.model])]))
+        return " · ".join(
+            filter(None, [source, self.table().title(scores.name) if scores else _(models.TITLES[self.model])])
+        )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from engine.labs.cv.scoring import FOR_CLASSES, FOR_NUMBERS, LOSSES, METRICS, Ev
 from engine.labs.cv.settings import ON_CLASSES, ON_NUMBERS, CvSettings
 from engine.labs.cv.splits import MOST_MAPPED, Plan
 from engine.metrics.confusion import Score
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import N_, _, number
 
@@ -84,6 +85,10 @@ class CvResult(Result):
         return offers | {name: Offer(is_unused=True) for name in idle}
 
 
+def _numbered(title: str, *columns: tuple[str, Any]) -> Columns:
+    return [(title, range(1, len(columns[0][1]) + 1)), *columns]
+
+
 def _fold_timeline(folds: int) -> Timeline:
     return Timeline.counting(1, folds, min(12, 0.8 * folds), _("fold {now} of {end}"), opening="start")
 
@@ -101,6 +106,10 @@ class FoldsResult(CvResult):
             "score_sd": done.spread,
             "pooled_score": done.pooled,
         }
+
+    def table(self) -> Columns:
+        sizes = [len(fold.held) for fold in self.evaluation.plan.folds]
+        return _numbered(_("fold"), (_("held out"), sizes), (self.setup.metric_title, self.evaluation.scores))
 
     def notes(self) -> list[str]:
         done, notes = self.evaluation, super().notes()
@@ -191,6 +200,9 @@ class ChoiceResult(CvResult):
             "test_score": self.test_score,
         }
 
+    def table(self) -> Columns:
+        return [(_(models.KNOB_NAMES[self.knob]), self.ladder), (self.setup.metric_title, self.means)]
+
     def takeaway(self, at: float) -> str:
         place = self.tried(at) - 1 if self.best is None or not self.stage(at) else self.ladder.index(self.best)
         message = (
@@ -236,6 +248,9 @@ class TrustResult(CvResult):
             "kfold_sd": kfold_sd,
         }
 
+    def table(self) -> Columns:
+        return _numbered(_("reshuffle"), *zip((_("Hold-out"), _("k-fold")), self.estimates.T, strict=True))
+
     def notes(self) -> list[str]:
         return [
             _("This is the luck of the split alone. A new sample of rows would move both further."),
@@ -268,6 +283,10 @@ class PitfallResult(CvResult):
             "fold_scores": list(self.honest.scores),
             "mean_score": self.honest.mean,
         }
+
+    def table(self) -> Columns:
+        flawed, honest, _sentence = STORIES[self.settings.pitfall]
+        return _numbered(_("fold"), (_(flawed), self.flawed.scores), (_(honest), self.honest.scores))
 
     def takeaway(self, at: float) -> str:
         return _(STORIES[self.settings.pitfall][2]).format(

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from engine import models
-from engine.controls import Choice, Number, Pick, Switch, Toggle
+from engine.controls import Choice, Number, Switch, Toggle
 from engine.data import sources
-from engine.data.sample import default_target
+from engine.data.choice import any_target, default_target
 from engine.data.settings import TEST_SHARE, DataSettings, data_control
-from engine.data.table import Column
+from engine.data.table import GROUPS, Column
 from engine.labs.cv.scoring import METRICS, Recipe
 from engine.labs.cv.splits import MOST_FOLDS, SCHEMES, Scheme
 from engine.settings import Offer
@@ -56,9 +56,7 @@ class CvSettings(DataSettings):
         ),
     ] = "sorted"
     data: Annotated[str, data_control(*sources.WITH_NUMBERS, *sources.WITH_CLASSES)] = "housing"
-    groups: Annotated[
-        str | None, Pick(N_("Groups"), N_("The column that names each row’s group, such as its patient."))
-    ] = None
+    groups: Annotated[str | None, GROUPS] = None
     scheme: Annotated[str, Choice(N_("Scheme"), N_("How the rows are divided."), SCHEMES)] = "kfold"
     folds: Annotated[
         int, Number(N_("Folds"), N_("How many parts the rows are cut into."), 2, MOST_FOLDS, whole=True, slider=(2, 20))
@@ -112,7 +110,7 @@ class CvSettings(DataSettings):
         if self.target:
             return super().target_column()
         if self.model in (None, "knn", "tree"):
-            return self.last_column()
+            return any_target(self.table())
         return default_target(self.table(), classes=self.model == "logistic")
 
     def wants_classes(self) -> bool:
@@ -124,7 +122,7 @@ class CvSettings(DataSettings):
         return True
 
     def group_column(self) -> Column | None:
-        name = self.table().groups if self.groups is None else self.groups
+        name = self.table().roles.groups if self.groups is None else self.groups
         return self.table().column(name) if name else None
 
     def feature_columns(self) -> tuple[Column, ...]:
@@ -168,5 +166,5 @@ class CvSettings(DataSettings):
 
     def offers(self) -> dict[str, Offer]:
         offers = super().offers()
-        offers["groups"] = Offer(self.groups or self.table().groups, {"": _("None"), **offers["target"].options})
+        offers["groups"] = Offer(self.groups or self.table().roles.groups, {"": _("None"), **offers["target"].options})
         return offers

@@ -31,10 +31,10 @@ def run(settings: RaceSettings) -> Iterator[RaceResult]:
         preview = next(_race(settings, _with_rates(settings, suggested, ()), ()))
         for place in range(len(sweeps), len(suggested)):
             for found in sweep(suggested[place]):
-                so_far = (*sweeps, found, *map(ladder, suggested[place + 1 :]))
+                so_far = (*sweeps[:place], found, *map(ladder, suggested[place + 1 :]))
                 done = (place * RUNGS + len(found.losses)) / (len(suggested) * (RUNGS + 1))
                 yield dataclasses.replace(preview, sweeps=so_far, progress=done, is_tuning=True)
-            sweeps.append(found)
+            sweeps[place : place + 1] = [found]  # Another thread may have got here first.
     yield from _race(settings, _with_rates(settings, suggested, tuple(sweeps)), tuple(sweeps))
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from engine.arrays import stream
 from engine.controls import Choice, Number, Toggle
 from engine.data import generators, sources
-from engine.data.positive import POSITIVE, Sides, choose_sides
+from engine.data.positive import Sides, choose_sides
 from engine.data.sample import Sample, split
 from engine.data.settings import TEST_SHARE, DataSettings, data_control
-from engine.data.table import Table
+from engine.data.table import POSITIVE, Table
 from engine.descent.fits import Fit, LineFit, LogisticFit
 from engine.descent.runner import BATCH_SIZE, ROSTER, Runner, roster
 from engine.descent.settings import STEPS, DescentSettings
@@ -132,7 +132,7 @@ class RaceSettings(DescentSettings, DataSettings):
         return super().table()
 
     def sides(self) -> Sides | None:
-        return choose_sides(self.sample(), self.positive, self.table().positive) if self.wants_classes() else None
+        return choose_sides(self.sample(), self.positive, self.table().roles.positive) if self.wants_classes() else None
 
     def build_surface(self) -> Surface:
         if self.has_rows():

@@ -9,8 +9,9 @@ import numpy as np
 from engine.arrays import Bools, Floats, Span, span_of
 from engine.data.sample import Sample
 from engine.labs.regression.settings import RegressionSettings
+from engine.linear.design import power_names
 from engine.metrics.regression import Errors
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import _, number, rounded
 
@@ -81,7 +82,21 @@ class RegressionResult(Result):
         }
         readouts |= {f"train_{name}": getattr(judged.train, name) for name in SCORES}
         readouts |= {f"test_{name}": getattr(judged.test, name) if judged.test else none for name in SCORES}
+        readouts["ssr_share"] = judged.train.ssr / judged.train.sst if judged.train.sst else judged.train.r2
         return readouts | {"sst": judged.train.sst, "ssr": judged.train.ssr, "sse": judged.train.sse}
+
+    def item_names(self, readout: str) -> tuple[str, ...]:
+        return power_names(self.points.features, 1 if self.own else self.settings.degree)
+
+    def table(self) -> Columns:
+        points, predicted = self.points, self.judged.predicted
+        return [
+            *zip(points.features, points.x.T, strict=True),
+            (points.target, points.y),
+            (_("predicted"), predicted),
+            (_("residual"), points.y - predicted),
+            (_("role"), np.array([_("training"), _("held out")])[self.is_held.astype(np.intp)]),
+        ]
 
     def notes(self) -> list[str]:
         notes = self.points.described()

@@ -11,7 +11,7 @@ from engine.labs.regularization.geometry import Geometry
 from engine.labs.regularization.settings import RegularizationSettings
 from engine.labs.regularization.stages import Path, Problem, Validation, plain_fits
 from engine.metrics.regression import Errors
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import N_, _, listed, number, rounded
 
@@ -54,6 +54,10 @@ class Solution(Fit):
         return cls(weights, *_errors(problem, predicted[problem.train], predicted[problem.test]), curve, path, alpha)
 
 
+def _error_columns(train: Floats, test: Floats | None) -> Columns:
+    return [(_("training MSE"), train), *([] if test is None else [(_("held-out MSE"), test)])]
+
+
 def _errors(problem: Problem, on_train: Floats, on_test: Floats) -> tuple[Errors, Errors | None]:
     y = problem.sample.y
     return Errors(y[problem.train], on_train), Errors(y[problem.test], on_test) if len(on_test) else None
@@ -75,6 +79,7 @@ class RegularizationResult(Result):
             "train_r2": fit.train.r2,
             "test_r2": fit.test.r2 if fit.test else none,
             "weights": fit.weights.tolist(),
+            "weight_norm": math.hypot(*fit.weights),
         }
 
     def notes(self) -> list[str]:
@@ -87,6 +92,9 @@ class RegularizationResult(Result):
 
     def offers(self) -> dict[str, Offer]:
         return {"degree": Offer(self.problem.degree)}
+
+    def item_names(self, readout: str) -> tuple[str, ...]:
+        return self.problem.names
 
     def errors_sentence(self) -> str:
         fit = self.solution
@@ -121,6 +129,9 @@ class PlainResult(RegularizationResult):
             test_mse=np.array([test.mse for _train, test in errors if test]) if len(problem.test) else None,
             rank=chosen.rank,
         )
+
+    def table(self) -> Columns:
+        return [(_("degree"), range(1, len(self.train_mse) + 1)), *_error_columns(self.train_mse, self.test_mse)]
 
     def notes(self) -> list[str]:
         if self.rank == len(self.solution.weights):
@@ -164,6 +175,11 @@ class PathResult(RegularizationResult):
         if self.rival:
             readouts |= {"rival_alpha": self.rival.alpha, "rival_nonzero": self.rival.nonzero}
         return readouts
+
+    def table(self) -> Columns:
+        path = self.solution.path
+        weights = zip(self.problem.names, path.weights.T, strict=True)
+        return [(_("alpha"), path.alphas), *_error_columns(path.train_mse, path.test_mse), *weights]
 
     def notes(self) -> list[str]:
         if not self.geometry or len(self.problem.sample.features) * self.problem.degree == 2:

@@ -181,10 +181,12 @@ class Validator:
         return np.array([rounded(alpha, 3) for alpha in self.path.grid])
 
     def add_fold(self) -> None:
-        problem, held = self.path.problem, self.folds[len(self.errors)]
-        design = problem.design_on(np.setdiff1d(problem.train, held))
-        weights = make_penalty(self.path.name, design, self.path.mix).path(self.alphas)
-        self.errors.append(problem.mse(design, held, weights))
+        """Two threads may add the same fold at once, and then write the same errors to the same place."""
+        problem, next_fold = self.path.problem, slice(done := len(self.errors), done + 1)
+        for held in self.folds[next_fold]:
+            design = problem.design_on(np.setdiff1d(problem.train, held))
+            weights = make_penalty(self.path.name, design, self.path.mix).path(self.alphas)
+            self.errors[next_fold] = [problem.mse(design, held, weights)]
 
     @cached_property
     def _validation(self) -> Validation:

@@ -54,12 +54,12 @@ class Saddle:
         """Clear of the ridge without having been thrown uphill, or down a ridge that falls behind the saddle."""
         along, across = self.coordinates(x, y)
         escaped = (np.abs(across) > self.reach) & (loss <= max(self.level, first_loss))
-        for side in self._falling_sides:
+        for side in self.falling_sides:
             escaped |= side * along > self.reach
         return escaped
 
     @cached_property
-    def _falling_sides(self) -> list[int]:
+    def falling_sides(self) -> list[int]:
         return [side for side in (1, -1) if self.surface.loss(*self.place(side * self.reach, 0.0)) < self.level]
 
     @cached_property

@@ -9,7 +9,7 @@ from engine.arrays import Floats, Span, span_of
 from engine.data.sample import Sample
 from engine.labs.scaling.effects import CLOSER, Neighbourhood, Valley
 from engine.labs.scaling.settings import METHODS, ScalingSettings
-from engine.result import Readout, Result, Timeline, Undefined
+from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.scaling import Scaler
 from engine.settings import Offer
 from engine.text import _, number
@@ -100,6 +100,15 @@ class ScalingResult(Result):
             "refit_shift": float(np.abs(after.test - self.proper_test).max()) if len(after.test) else none,
             "shared_neighbours": self.shared_neighbours,
         }
+
+    def item_names(self, readout: str) -> tuple[str, ...]:
+        return self.names
+
+    def table(self) -> Columns:
+        raw, scaled = (np.vstack([side.train, side.test]).T for side in (self.before, self.after))
+        sides = [_("training")] * len(self.before.train) + [_("held out")] * len(self.before.test)
+        titles = [*self.names, *(_("{name}, scaled").format(name=name) for name in self.names)]
+        return [*zip(titles, [*raw, *scaled], strict=True), (_("role"), sides)]
 
     def notes(self) -> list[str]:
         notes = self.sample.described()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from engine import models
 from engine.controls import Choice, Numbers, Switch, Toggle
+from engine.data.choice import any_target
 from engine.data.settings import TEST_SHARE, DataSettings, data_control
 from engine.data.table import Column
 from engine.errors import InputError
@@ -59,13 +60,16 @@ class ScalingSettings(DataSettings):
         return implied | ({"has_outlier": True} if changes.get("outlier") else {})
 
     def target_column(self) -> Column:
-        return super().target_column() if self.target else self.last_column()
+        return super().target_column() if self.target else any_target(self.table())
 
     def wants_classes(self) -> bool:
         return self.target_column().names_classes
 
     def takes_several_features(self) -> bool:
         return True
+
+    def takes_text(self) -> bool:
+        return False
 
     def feature_columns(self) -> tuple[Column, ...]:
         if len(self.features) > 2:

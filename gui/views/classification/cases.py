@@ -7,12 +7,15 @@ from PySide6.QtCore import QPointF, QRectF
 from engine.arrays import Bools, Floats
 from engine.labs.classification.result import PairsResult, ScoredResult, ThresholdResult
 from engine.labs.classification.stages import SCORE_KINDS
-from engine.text import _, short
+from engine.text import N_, _, short
 from gui import theme
-from gui.plots.canvas import Canvas, elided
-from gui.plots.panel import Drag, Key, Panel
+from gui.plots.canvas import Canvas
+from gui.plots.legend import Key
+from gui.plots.panel import Panel
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
+from gui.plots.text import elided
 
 S = TypeVar("S", bound=ScoredResult)
 # Each cell: whether its cases are positive, and whether they are called so.
@@ -60,7 +63,11 @@ def drag_threshold(plot: Plot[ThresholdResult]) -> Drag:
 
 
 class Cases(CaseRows[ThresholdResult]):
+    about = N_("A case whose score is at or above the threshold is called positive.")
     animated, margins = False, (23, 18)
+
+    def grips(self) -> list[QPointF]:
+        return [self.grip_on(self.result.threshold)]
 
     def legend(self) -> list[Key]:
         return [Key(_("hollow: called wrongly"), "", "none")]
@@ -81,6 +88,8 @@ class Cases(CaseRows[ThresholdResult]):
 
 
 class PairedCases(CaseRows[PairsResult]):
+    about = N_("A pair is in the right order if its positive case has the higher score.")
+
     def title(self) -> str:
         return _("Draw one case of each class: which scores higher?")
 
@@ -105,6 +114,7 @@ class PairedCases(CaseRows[PairsResult]):
 
 
 class Boundary(Plot[ThresholdResult]):
+    about = N_("The line along which the model’s score equals the threshold.")
     animated = False
 
     def title(self) -> str:

@@ -1,17 +1,18 @@
 """More than two classes."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from engine.labs.classification.result import ClassesResult, fixed
 from engine.metrics.confusion import Matrix
 from engine.result import Undefined
-from engine.text import _, number
-from gui.plots.canvas import Canvas, elided, shape_of
+from engine.text import N_, _, number
+from gui.plots.canvas import Canvas, shape_of
 from gui.plots.matrix import cell_text, draw_matrix, grid_area
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
 from gui.plots.table import Line, draw_table
+from gui.plots.text import elided
 from gui.views.classification.curves import roc_scales
 
 MOST_CURVES = 8
@@ -23,6 +24,8 @@ def _matrix(panel: Panel[ClassesResult]) -> Matrix:
 
 
 class FullMatrix(Panel[ClassesResult]):
+    about = N_("Each row is an actual class and each column a predicted one, so the diagonal is right.")
+
     def title(self) -> str:
         return _("Confusion matrix")
 
@@ -31,7 +34,7 @@ class FullMatrix(Panel[ClassesResult]):
 
     def hint_at(self, point: QPointF) -> str:
         names = self.result.found.sample.classes
-        grid = grid_area(QRectF(self.surface.rect()), names)
+        grid = grid_area(self.room, names)
         if not grid.adjusted(0, 0, -1, -1).contains(point):
             return ""
         row = int(len(names) * (point.y() - grid.top()) / grid.height())
@@ -43,6 +46,9 @@ class FullMatrix(Panel[ClassesResult]):
 
 
 class ClassTable(Panel[ClassesResult]):
+    about = N_("A macro average counts every class alike, and a weighted one counts every case alike.")
+    is_answer = True
+
     def title(self) -> str:
         return _("Each class against the rest")
 
@@ -63,6 +69,7 @@ class ClassTable(Panel[ClassesResult]):
 
 
 class AllCurves(Plot[ClassesResult]):
+    about = N_("Each class in turn is taken as positive, and all others as negative.")
     animated = False
 
     def title(self) -> str:
@@ -82,7 +89,7 @@ class AllCurves(Plot[ClassesResult]):
                 canvas.marker(QPointF(x[len(x) // 3], y[len(x) // 3]), colour, 11, shape_of(place))
             spot = self.area.bottomRight() - QPointF(20, 22 * (len(shown) - place))
             canvas.marker(spot, colour, 11, shape_of(place))
-            text = _("{name}: AUC {area}").format(name=elided(name, 130), area=fixed(ranking.auc))
+            text = _("{name}: AUC {area}").format(name=elided(name, 130), area=self.answer(fixed(ranking.auc)))
             canvas.text(spot.x() - 14, spot.y(), text, size=14, align=1)
         if len(found.rankings) > MOST_CURVES:
             text = _("the first {count} classes").format(count=MOST_CURVES)

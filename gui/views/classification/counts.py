@@ -10,17 +10,35 @@ from engine.metrics.confusion import Counts, Matrix
 from engine.result import Undefined
 from engine.text import N_, _, number
 from gui import theme
-from gui.plots.canvas import Canvas, elided, text_width
+from gui.plots.canvas import Canvas
 from gui.plots.formula import draw_formula, draw_fraction, fraction_width
+from gui.plots.legend import Key
 from gui.plots.matrix import cell_text
-from gui.plots.panel import Drag, Key, Panel
+from gui.plots.panel import Panel
+from gui.plots.pointer import Drag
+from gui.plots.text import elided, text_width
 from gui.views.classification.cases import CELLS, lit_cells
 
 CAPTIONS = {"tp": N_("TP · found"), "fn": N_("FN · missed"), "fp": N_("FP · false alarm"), "tn": N_("TN · cleared")}
 ALL = tuple(CELLS)
+TERMS = {
+    "tp": N_("True positives: positive cases that are called positive."),
+    "fn": N_("False negatives: positive cases that are called negative."),
+    "fp": N_("False positives: negative cases that are called positive."),
+    "tn": N_("True negatives: negative cases that are called negative."),
+    "precision": N_("Of the cases that are called positive, the share that are."),
+    "recall": N_("Of the positive cases, the share that are found."),
+    "accuracy": N_("Of all cases, the share that are called rightly."),
+    "f1": N_("The harmonic mean of precision and recall, which is high only if both are."),
+    "specificity": N_("Of the negative cases, the share that are cleared."),
+    "fpr": N_("The false positive rate: of the negative cases, the share that raise an alarm."),
+    "balanced_accuracy": N_("The mean of recall and specificity, so that both classes count alike."),
+    "mcc": N_("Matthews’ correlation between the calls and the truth: 1 is perfect, and 0 is chance."),
+}
 
 
 class Confusion(Panel[ThresholdResult]):
+    about = N_("Every case falls in one of four cells, by what it is and by what it is called.")
     animated = False
 
     def title(self) -> str:
@@ -30,9 +48,9 @@ class Confusion(Panel[ThresholdResult]):
         return [Key(_("click a cell to see its cases"), "", "none")]
 
     def cell_areas(self) -> dict[str, QRectF]:
-        width = min(self.surface.width() - 92.0, 420)
-        left = (self.surface.width() - width + 80) / 2
-        width, height = width / 2, (self.surface.height() - 27) / 2
+        width = min(self.room.width() - 92.0, 420)
+        left = (self.room.width() - width + 80) / 2
+        width, height = width / 2, (self.room.height() - 27) / 2
         first = self.frame.settings.layout == "textbook"
         return {
             cell: QRectF(left + width * (called != first), 23 + height * (positive != first), width - 5, height - 5)
@@ -59,6 +77,12 @@ class Confusion(Panel[ThresholdResult]):
                 left = min(one.left() for one in self.cell_areas().values()) - 9
                 canvas.text(left, centre.y() - 8, _("Actually"), look.muted, align=1)
                 canvas.text(left, centre.y() + 8, elided(name, left - 2), look.muted, align=1)
+
+    def grips(self) -> list[QPointF]:
+        return [area.center() for area in self.cell_areas().values()]
+
+    def term_at(self, point: QPointF) -> str:
+        return next((_(TERMS[cell]) for cell, area in self.cell_areas().items() if area.contains(point)), "")
 
     def drag_at(self, point: QPointF) -> Drag | None:
         cell = next(((cell,) for cell, area in self.cell_areas().items() if area.contains(point)), None)
@@ -97,6 +121,8 @@ def _fillings(counts: Counts) -> dict[str, str]:
 
 
 class Metrics(Panel[ThresholdResult]):
+    about = N_("Each metric is a ratio of the four counts. Point at one to light its cells.")
+    is_answer = True
     animated = False
 
     def title(self) -> str:
@@ -104,7 +130,7 @@ class Metrics(Panel[ThresholdResult]):
 
     def line_areas(self) -> dict[Formula, QRectF]:
         shown = FORMULAS if self.frame.settings.all_metrics else FORMULAS[:4]
-        width, height = self.surface.width() - 4, (self.surface.height() - 2) / len(shown)
+        width, height = self.room.width() - 4, (self.room.height() - 2) / len(shown)
         return {formula: QRectF(2, place * height, width, height) for place, formula in enumerate(shown)}
 
     def draw(self, canvas: Canvas) -> None:
@@ -135,6 +161,12 @@ class Metrics(Panel[ThresholdResult]):
 
     def _formula_at(self, point: QPointF | None) -> Formula | None:
         return next((formula for formula, area in self.line_areas().items() if point and area.contains(point)), None)
+
+    def grips(self) -> list[QPointF]:
+        return [area.center() for area in self.line_areas().values()]
+
+    def term_at(self, point: QPointF) -> str:
+        return _(TERMS[formula.metric]) if (formula := self._formula_at(point)) else ""
 
     def hovered(self, point: QPointF | None) -> None:
         formula = self._formula_at(point)

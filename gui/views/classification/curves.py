@@ -11,12 +11,13 @@ from engine.labs.classification.stages import PAIRS, SCORE_KINDS
 from engine.metrics.confusion import Score
 from engine.metrics.ranking import Ranking
 from engine.result import Undefined
-from engine.text import _, number, short
+from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.labels import spread_apart
-from gui.plots.panel import Drag, Key
+from gui.plots.legend import Key
 from gui.plots.plot import Plot
+from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.views.classification.cases import drag_threshold
 
@@ -34,10 +35,11 @@ def roc_scales() -> tuple[Scale, Scale]:
 class RankingPlot(Plot[S]):
     """The ROC curve, unless a subclass says otherwise."""
 
+    about = N_("Recall against the false positive rate, for every threshold. AUC is the area under it.")
     animated = False
 
     def title(self) -> str:
-        return _("ROC curve · AUC {area}").format(area=fixed(self.area_of(self.result.scored.ranking)))
+        return _("ROC curve · AUC {area}").format(area=self.answer(fixed(self.area_of(self.result.scored.ranking))))
 
     def area_of(self, ranking: Ranking) -> Score:
         return ranking.auc
@@ -100,6 +102,10 @@ class Roc(RankingPlot[ThresholdResult]):
     def reached(self) -> tuple[Score, Score]:
         return self.result.counts.fpr, self.result.counts.recall
 
+    def grips(self) -> list[QPointF]:
+        x, y = self.reached()
+        return [] if isinstance(x, Undefined) or isinstance(y, Undefined) else [self.point(x, y)]
+
     def traced(self) -> int:
         """How many points of the outline the threshold has passed."""
         return self.result.place + 1
@@ -110,9 +116,8 @@ class Roc(RankingPlot[ThresholdResult]):
             canvas.line(*self.pixels(across[: self.traced()], up[: self.traced()]), canvas.look.accent, 2.4)
 
     def draw_labels(self, canvas: Canvas) -> None:
-        x, y = self.reached()
-        if not (isinstance(x, Undefined) or isinstance(y, Undefined)):
-            canvas.marker(self.point(x, y), canvas.look.ink, 13)
+        for spot in self.grips():
+            canvas.marker(spot, canvas.look.ink, 13)
 
     def drag_at(self, point: QPointF) -> Drag | None:
         if isinstance(self.area_of(self.result.scored.ranking), Undefined):
@@ -127,8 +132,12 @@ class Roc(RankingPlot[ThresholdResult]):
 
 
 class PrecisionRecall(Roc):
+    about = N_("Precision against recall, for every threshold. AP, the average precision, is the area under its steps.")
+
     def title(self) -> str:
-        return _("Precision and recall · AP {area}").format(area=fixed(self.area_of(self.result.scored.ranking)))
+        return _("Precision and recall · AP {area}").format(
+            area=self.answer(fixed(self.area_of(self.result.scored.ranking)))
+        )
 
     def area_of(self, ranking: Ranking) -> Score:
         return ranking.average_precision
@@ -156,6 +165,9 @@ class PrecisionRecall(Roc):
 class ThresholdPlot(Plot[ThresholdResult]):
     animated, has_grid, margins = False, True, (7, 18)
 
+    def grips(self) -> list[QPointF]:
+        return [self.grip_on(self.result.threshold)]
+
     def threshold_scale(self) -> Scale:
         scored = self.result.scored
         return Scale(scored.span, _("threshold on the {score}").format(score=_(SCORE_KINDS[scored.kind])))
@@ -171,6 +183,8 @@ class ThresholdPlot(Plot[ThresholdResult]):
 
 
 class Tradeoff(ThresholdPlot):
+    about = N_("Raising the threshold never raises recall, and usually raises precision.")
+
     def title(self) -> str:
         return _("Against the threshold")
 
@@ -198,7 +212,7 @@ class Tradeoff(ThresholdPlot):
         self.draw_slider_line(canvas, threshold)
         scores = zip((counts.precision, counts.recall, counts.f1), self.legend(), strict=True)
         marks = [
-            (self.within(self.point(threshold, score)), f"{key.text} {fixed(score)}", key)
+            (self.within(self.point(threshold, score)), f"{key.text} {self.answer(fixed(score))}", key)
             for score, key in scores
             if not isinstance(score, Undefined)
         ]
@@ -215,6 +229,8 @@ class Tradeoff(ThresholdPlot):
 
 
 class Costs(ThresholdPlot):
+    about = N_("The cost of all misses and false alarms, for every threshold.")
+
     def title(self) -> str:
         settings, counts = self.result.settings, self.result.counts
         return _("Cost: {miss} × {fn} misses + {alarm} × {fp} alarms = {cost}").format(
@@ -222,7 +238,7 @@ class Costs(ThresholdPlot):
             fn=counts.fn,
             alarm=number(settings.alarm_cost),
             fp=counts.fp,
-            cost=number(self.result.cost),
+            cost=self.answer(number(self.result.cost)),
         )
 
     def scales(self) -> tuple[Scale, Scale]:
@@ -235,13 +251,20 @@ class Costs(ThresholdPlot):
 
 
 class WinRate(Plot[PairsResult]):
+    about = N_("The share of random pairs in the right order settles on the AUC.")
     has_grid = True
 
     def title(self) -> str:
         return _("Share of pairs in the right order")
 
     def legend(self) -> list[Key]:
-        return [Key(_("AUC {area}").format(area=fixed(self.result.scored.ranking.auc)), self.look.accent, "dash")]
+        return [
+            Key(
+                _("AUC {area}").format(area=self.answer(fixed(self.result.scored.ranking.auc))),
+                self.look.accent,
+                "dash",
+            )
+        ]
 
     def scales(self) -> tuple[Scale, Scale]:
         return Scale((0.9, 1.1 * PAIRS), _("pairs drawn"), "log"), rate_scale("")

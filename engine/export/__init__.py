@@ -1,0 +1,1 @@
+"""A Result as files for other programs."""

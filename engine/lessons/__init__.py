@@ -1,0 +1,1 @@
+"""Lessons: their file format, their claims, and their prose."""

@@ -1,0 +1,1 @@
+"""The Export menu: pictures, animations, numbers and code."""

@@ -1,0 +1,1 @@
+"""The File menu: tables, workspaces, and recovery after a crash."""
