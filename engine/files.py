@@ -15,8 +15,8 @@ from engine.text import _
 def read_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            # A pipe has no size until it is read.
-            if path.stat().st_size <= most and len(data := file.read(most + 1)) <= most:
+            size = path.stat().st_size if path.is_file() else most  # A pipe has no size until it is read.
+            if size <= most and len(data := file.read(size + 1)) <= most:
                 return data
     except OSError as error:
         raise InputError(_("“{file}” cannot be read: {reason}.").format(file=path, reason=error.strerror)) from error

@@ -66,6 +66,7 @@ class Window(QMainWindow):
         if self.guide.lesson:
             self._add_to_tab(panel := LessonPanel())
             self.guide.attach(panel)
+        self.tabs.show()  # Now, or the window would be blank for a frame.
         self.notice.raise_()
 
     def rebuild(self, change: Callable[[], object]) -> None:

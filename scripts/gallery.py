@@ -2,8 +2,8 @@
 
 xvfb-run -s "-screen 0 1920x1080x24" uv run scripts/gallery.py FOLDER [views] [lessons]
 
-Views come in both themes and languages, at 1280x720, at 1920x1080, and at 1280x720 scaled to 150 %. Lessons come in both
-languages, at 1280x720 and in presentation mode.
+Views come in both themes and languages, at 1280x720, at 1920x1080, and at 1280x720 scaled to 150 %. Lessons come in
+both languages, at 1280x720 and in presentation mode.
 """
 
 import contextlib

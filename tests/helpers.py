@@ -7,6 +7,9 @@ from engine.controls import Choice, Number, Numbers, Source, Toggle
 from engine.descent.runner import KINDS, Roster, Runner
 from engine.errors import InputError
 from engine.labs import TITLES, load_lab
+from engine.reading.file import File
+from engine.reading.options import Reading
+from engine.reading.reader import Reader
 
 DATA = Path(__file__).parent / "data"
 CASES = DATA / "cases"
@@ -25,6 +28,10 @@ def write_csv(path, **columns):
     rows = zip(*(np.asarray(values).tolist() for values in columns.values()), strict=True)
     path.write_text("\n".join([",".join(columns), *(",".join(map(str, row)) for row in rows)]), encoding="utf-8")
     return str(path)
+
+
+def read_table(path, **reading):
+    return Reader(File.at(path), Reading(**reading)).read()
 
 
 def opened(path):
@@ -71,6 +78,10 @@ def some_results(lab, settings, most=12):
 
 
 def degenerate_tables(folder):
+    return list(map(opened, write_degenerate_tables(folder)))
+
+
+def write_degenerate_tables(folder):
     rng = np.random.default_rng(0)
     x, y = rng.uniform(size=40), rng.normal(size=40)
     labels = np.resize(["a", "b"], 40)
@@ -87,7 +98,7 @@ def degenerate_tables(folder):
         "exact": {"x": np.arange(40), "y": 2.0 * np.arange(40)},
         "one_class": {"x": x, "z": y, "kind": ["a"] * 40},
         "two_classes": {"x": x, "z": np.full(40, 3.0), "kind": labels},
-        "many_classes": {"x": np.arange(400.0), "z": np.arange(400) % 7, "kind": [f"c{n // 2}" for n in range(400)]},
+        "many_classes": {"x": np.arange(1000.0), "z": np.arange(1000) % 7, "kind": [f"c{n // 2}" for n in range(1000)]},
         "words": {"name": labels, "kind": labels},
     }
-    return [opened(write_csv(folder / f"{name}.csv", **columns)) for name, columns in tables.items()]
+    return [Path(write_csv(folder / f"{name}.csv", **columns)) for name, columns in tables.items()]

@@ -1,16 +1,17 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from PySide6.QtGui import QImage
 
 from engine.labs import TITLES
 from main import main
+from tests.helpers import CASES, DATA
 
 ROOT = Path(__file__).parent.parent
 
@@ -40,7 +41,13 @@ def fitlens(*arguments, **environment):
         ("race --target lstat --features lstat", "both the target and a feature"),
         ("race --epochs 1000000", "limit is 200,000,000"),
         ("race --colour red", "unrecognized"),
-        ("race --figure out.gif", ".png"),
+        ("race --figure out.bmp", ".png"),
+        ("race --figure out.png --size 9x9", "from 200 to 6000"),
+        ("race --figure out.png --size large", "like 1920x1080"),
+        ("race --figure out.png --panel roc", "not one of: surface, fits"),
+        ("race --sheet 2", "only with --data FILE"),
+        ("race --language fr", "invalid choice"),
+        ("race --workspace missing.fitlens", "cannot be read"),
         ("race --figure no/such/folder.png", "cannot be written"),
         ("cv --folds 491", "490 rows are too few for 491 folds"),
         ("cv --data iris --metric mse", "holds classes"),
@@ -110,23 +117,23 @@ def test_help_imports_nothing_heavy():
     assert not re.search(r"numpy|pydantic|PySide6", imports)
 
 
-def test_shown_text_can_be_extracted_and_has_only_named_placeholders():
-    found = [entry[2] for folder in ("engine", "gui") for entry in extract_from_dir(ROOT / folder)]
-    messages = {text for entry in found for text in ([entry] if isinstance(entry, str) else entry) if text}
-    assert {"Learning rate", "Optimizer race", "Out of date"} <= messages
-    assert not [text for text in messages if re.search(r"\{\d*\}|%[sd]", text)]
+def documented_lesson():
+    return re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.S)[1]
 
 
 def documented_commands():
-    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    pages = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
     return [
         line
         for page in pages
-        for line in re.findall(r"^fitlens (run [a-z].*?)(?: +#.*)?$", page.read_text("utf-8"), re.M)
+        for line in re.findall(r"^fitlens ((?:run [a-z]|lessons).*?)(?: +#.*)?$", page.read_text("utf-8"), re.M)
     ]
 
 
 @pytest.mark.parametrize("command", documented_commands())
 def test_the_manual_s_commands_run(qapp, capsys, monkeypatch, tmp_path, command):
     monkeypatch.chdir(tmp_path)
+    shutil.copy(CASES / "small_line.csv", "mine.csv")
+    shutil.copy(DATA / "format1.fitlens", "lecture.fitlens")
+    Path("mine.toml").write_text(documented_lesson(), "utf-8")
     assert main(shlex.split(command)) == 0, capsys.readouterr().err

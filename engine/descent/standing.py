@@ -15,7 +15,7 @@ STATES = {
     "ready": N_("at the start"),
     "descending": N_("descending"),
     "arrived": N_("at the minimum"),
-    "trapped": N_("in a local minimum"),
+    "trapped": N_("local minimum"),
     "stuck": N_("stuck, no slope"),
     "jittering": N_("near the minimum"),
     "swinging": N_("swinging around it"),

@@ -34,6 +34,8 @@ def find_layout(rows: list[Row], reading: Reading, missing: frozenset[str]) -> L
     grid = [cells for _line, cells in rows]
     width = Counter(map(len, grid[-SAMPLE_ROWS:][::-1])).most_common(1)[0][0]
     header, body = _find_header(grid, width, missing)
+    if header is not None and _stands_apart(rows[header : header + 2], width):
+        header = None
     top = 0 if reading.first_row else body if header is None else header
     if not (header is not None if reading.header is None else reading.header):
         return Layout(top, top, [""] * width)
@@ -69,6 +71,15 @@ def _find_header(grid: list[list[str]], width: int, missing: frozenset[str]) -> 
         if words and not is_title and not is_weak:
             header = place
     return header or 0, (header or 0) + 1
+
+
+def _stands_apart(rows: list[Row], width: int) -> bool:
+    """Words of another count than the columns, with an empty line below them, are a title."""
+    if len(rows) < 2:
+        return False
+    (line, words), (next_line, cells) = rows
+    counts = (sum(map(bool, map(str.strip, row))) for row in (words, cells))
+    return next_line > line + 1 and len(set(counts)) > 1 and len(_names(words, [cells], width)) != width
 
 
 def _are_units(row: list[str]) -> bool:

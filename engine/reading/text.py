@@ -12,6 +12,7 @@ import clevercsv
 
 from engine.errors import InputError
 from engine.reading.file import File, Row
+from engine.reading.numbers import is_number
 from engine.reading.options import Reading
 from engine.settings import Offer
 from engine.text import _
@@ -90,6 +91,9 @@ def _separator(head: list[str]) -> str:
     lines = [line.strip(" \n") for line in head if line.strip()]
     # Later lines have no title among them. Padding is squeezed, or it would pass for empty cells.
     late = [re.sub(" +", " ", line[:600]) for line in (lines[1:] or lines)[-30:]]
+    # Any comma here lies within a number.
+    if late and all(" " in line and "\t" not in line and all(map(is_number, line.split())) for line in late):
+        return "spaces"
     for names in (("semicolon", "tab", "bar"), ("comma",), ("spaces",)):
         present = {MARKS[name]: name for name in names if 2 * sum(MARKS[name] in line for line in late) > len(late)}
         dialect = clevercsv.Detector().detect("\n".join(late), delimiters=list(present)) if present else None

@@ -99,11 +99,15 @@ def _check_reach(xml: bytes) -> None:
         check_cells(int(last_row[1]), max(places, default=1))
 
 
+def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _named(book: CalamineWorkbook, key: str) -> CalamineSheet:
     if (place := find_name(key, book.sheet_names, or_number=True)) is None:
         message = _("There is no sheet “{name}”. The sheets are: {names}.")
         raise InputError(message.format(name=key, names=listed(book.sheet_names)))
-    return book.get_sheet_by_index(place)
+    return _sheet(book, book.sheet_names[place])
 
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
@@ -111,8 +115,8 @@ def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
             checkpoint()
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = _sheet(book, about.name)
             rows = sheet.to_python(nrows=200) if sheet.width > 1 else []
             if sum(any(type(cell) in (int, float) for cell in row) for row in rows) > 2:
                 return sheet
-    return max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
+    return max((_sheet(book, name) for name in book.sheet_names), key=lambda sheet: sheet.height * sheet.width)

@@ -1,10 +1,13 @@
 """A Canvas for files: every mark is a shape at full quality, where the screen copies cached pixels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
-from engine.arrays import Real
+from engine.arrays import Floats, Real
 from gui import theme
 from gui.plots.canvas import Canvas, outline
 from gui.plots.text import text_width
@@ -23,6 +26,15 @@ class ExactCanvas(Canvas):
             else:
                 painter.drawPolygon(corners.translated(centre))
 
+    def _draw_segments(self, ends: Floats, colour: str, width: float) -> None:
+        """Qt's PDF writer joins a batch of shapes into one, in which translucent ones do not add up."""
+        for batch in ends[:, None] if len(colour) > 7 else [ends]:
+            super()._draw_segments(batch, colour, width)
+
+    def boxes(self, left: Real, top: Real, width: Real, height: Real, fill: str, edge: str = "") -> None:
+        for sides in np.column_stack(np.broadcast_arrays(left, top, width, height)).tolist():
+            self.box(QRectF(*sides), fill, edge)
+
     def marker(self, at: QPointF, fill: str, size: float = 11, shape: str = "circle", edge: str | None = None) -> None:
         self.dots(at.x(), at.y(), fill, size, shape, self.look.card if edge is None else edge)
 
@@ -32,6 +44,18 @@ class ExactCanvas(Canvas):
 
 class OutlineCanvas(ExactCanvas):
     """SVG cannot carry the font, so letters become shapes."""
+
+    @contextmanager
+    def clipped(self, area: QRectF) -> Iterator[None]:
+        """Qt's SVG writer does not go back to an earlier clip by itself."""
+        before = self.painter.clipBoundingRect()
+        self.painter.save()
+        self.painter.setClipRect(area & before)
+        try:
+            yield
+        finally:
+            self.painter.restore()
+            self.painter.setClipRect(before)
 
     def text(
         self, x: float, y: float, text: str, colour: str = "", size: int = 13, bold: bool = False, align: float = 0

@@ -14,7 +14,7 @@ from gui import theme
 from gui.lessons.prose import paragraph, widgets
 from gui.widgets import KEYBOARD_ONLY, button, column, label, row, scroll_area, tooltip
 
-WIDTH = 330
+WIDTH = 304
 
 
 class Answer(QPushButton):
@@ -55,6 +55,7 @@ class LessonPanel(QFrame):
         self.setLayout(layout := column(head, self.scroll_area, foot, spacing=6))
         layout.setContentsMargins(theme.px(18), theme.px(10), 0, theme.px(12))
         self.answers: list[Answer] = []
+        self._opening: list[QWidget] = []
 
     def show_place(self, title: str, number: int, count: int, is_revealing: bool) -> None:
         self._place.setText(_("Step {number} of {count}").format(number=number, count=count) + f" · {title}")
@@ -71,7 +72,8 @@ class LessonPanel(QFrame):
         if step.question and chosen is not None:
             parts += self._explanation(staged, step.question, chosen)
         else:
-            parts += self._prose(staged, step.text, staged.result)
+            self._opening = self._prose(staged, step.text, staged.result)
+            parts += self._opening
         if step.question and chosen is None:
             parts += self._prose(staged, step.question.text, staged.result, "ask")
             self.answers = [Answer(said(choice), self._width) for choice in step.question.choices]
@@ -108,6 +110,8 @@ class LessonPanel(QFrame):
 
     def show_success(self, staged: Staged, result: Result) -> None:
         assert staged.step.goal
+        for part in self._opening:  # Its numbers are those from before.
+            part.setStyleSheet(f"color: {theme.current().muted}")
         for part in (
             paragraph(_("You have reached the goal."), "verdict"),
             *self._prose(staged, staged.step.goal.done, result),

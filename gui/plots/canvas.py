@@ -130,11 +130,14 @@ class Canvas:
         if not total < FAR:
             ends = np.clip(ends[~np.isnan(ends).any(axis=1)], -FAR, FAR)
         if len(ends):
-            _LINES.resize(len(ends))
-            _LINES.ndarray()[:] = ends
-            is_hairline = width <= 1 and not self.is_exact and (self.ratio < 1.5 or len(ends) > 500)
-            self.painter.setPen(_segment_pen(colour, width, is_hairline))
-            self.painter.drawLines(*_LINES.drawargs())
+            self._draw_segments(ends, colour, width)
+
+    def _draw_segments(self, ends: Floats, colour: str, width: float) -> None:
+        _LINES.resize(len(ends))
+        _LINES.ndarray()[:] = ends
+        is_hairline = width <= 1 and not self.is_exact and (self.ratio < 1.5 or len(ends) > 500)
+        self.painter.setPen(_segment_pen(colour, width, is_hairline))
+        self.painter.drawLines(*_LINES.drawargs())
 
     def line(self, x: Floats, y: Floats, colour: str, width: float = 2.0, dash: str = "") -> None:
         """A NaN breaks the line, unless it is dashed. Stroking it as one wide path would take far longer."""

@@ -102,7 +102,9 @@ class SurfacePlot(Plot[D]):
             side, is_high = int(start.x() > self.area.center().x()), start.y() < self.area.center().y()
             # On the side away from the middle, where the trails seldom go.
             height = min(max(start.y() + (-19 if is_high else 19), self.area.top() + 9), self.area.bottom() - 9)
-            width = canvas.text(start.x() - 12 + 24 * side, height, _("drag the start"), align=side)
+            width = canvas.text(
+                start.x() - 12 + 24 * side, height, _("start") if canvas.is_exact else _("drag the start"), align=side
+            )
             taken += [around(start, 10), QRectF(start.x() - 12 + side * (24 - width), height - 8, width, 16)]
         spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
         taken += [around(spot, 8) for spot in spots.values()]
@@ -221,7 +223,7 @@ class RunnerTable(Panel[D]):
         return list(self.result.tracks)
 
     def legend(self) -> list[Key]:
-        return [Key(_("click a runner to see its step"), "", "none")]
+        return [Key(_("click a runner to see its step"), "", "hint")]
 
     def draw_lines(self, canvas: Canvas, heads: list[str], widths: list[float], cells: list[list[str]]) -> None:
         look, lines = canvas.look, []

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from engine.arrays import Floats, Span
+from engine.arrays import Floats, Span, spread_out
 from engine.labs.cv.result import shown
 from engine.labs.cv.scoring import FOR_CLASSES, LOSSES, METRICS, Evaluation
-from engine.labs.cv.splits import Strip
+from engine.labs.cv.splits import MOST_MAPPED, Strip
 from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
@@ -85,15 +85,12 @@ class FoldMap(FoldPlot[R]):
     def draw_backdrop(self, canvas: Canvas) -> None:
         plan, area, look = self.evaluation().plan, self.area, canvas.look
         pixels = np.array([argb(colour) for colour in self._colours()], dtype=np.uint32)[plan.map]
-        if (
-            plan.scheme.name == "loo" and len(plan.folds) > area.height() / 3
-        ):  # Single rows would fall between the pixels.
-            canvas.box(area, self._colours()[3])
-            end = QPointF(self.px(len(plan.folds) + 0.5), area.bottom())
-            canvas.box(QRectF(area.topLeft(), end), self._colours()[1])
-            canvas.stroke(area.topLeft(), end, look.held, 2.5)
-            return
         canvas.picture(area, pixels, smooth=False)
+        if len(plan.folds) > area.height() / 3 and len(plan.folds[0].held) <= 5:
+            # So few rows would fall between the pixels.
+            places = spread_out(len(plan.folds), MOST_MAPPED)
+            held = [plan.folds[place].held for place in places]
+            canvas.dots(*self.pixels(np.concatenate(held) + 1, places.repeat(list(map(len, held))) + 1), look.held, 3)
         if (height := area.height() / len(plan.folds)) >= 6:
             gap = 3 if height > 14 else 1
             for fold in range(1, len(plan.folds)):

@@ -13,7 +13,9 @@ from gui.plots.text import text_width
 
 @lru_cache(128)
 def _renderer(latex: str, colour: str) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(typeset(latex).replace(b"black", colour.encode())))
+    # Without a stroke width of 0, Qt's PDF and SVG writers outline each letter.
+    svg = typeset(latex).replace(b"black", colour.encode()).replace(b"<svg ", b'<svg stroke-width="0" ', 1)
+    return QSvgRenderer(QByteArray(svg))
 
 
 @lru_cache(256)

@@ -10,7 +10,7 @@ from gui.plots.text import elided, text_width
 
 @dataclass(frozen=True)
 class Key:
-    """An entry of a legend. `mark` is a shape, or "line", "dash" or "dot"."""
+    """An entry of a legend. `mark` is a shape, "line", "dash" or "dot"; or "none" or "hint" for words alone."""
 
     text: str
     colour: str

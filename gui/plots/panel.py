@@ -210,6 +210,7 @@ class Panel(QWidget, Generic[R]):
 
     def paint_whole(self, painter: QPainter, kind: type[Canvas]) -> None:
         """For a figure."""
+        painter.setClipRect(self.rect())
         self._draw_card(kind(painter, QRectF(self.rect())), 14)
         painter.translate(self.body.pos())
         painter.setClipRect(self.room)
@@ -225,6 +226,8 @@ class Panel(QWidget, Generic[R]):
             canvas.box(canvas.area.adjusted(0.5, 0.5, -0.5, -0.5), look.card, look.line, radius=8)
         right = canvas.area.width() - margin
         left = 14 + canvas.text(14, 19, elided(title, right - 14, 14, bold=True), size=14, bold=True)
+        # What a click would do means nothing in a file.
+        keys = [key for key in keys if key.mark != "hint" or not canvas.is_exact]
         draw_legend(canvas, keys, left + 16, right)
 
     def paintEvent(self, event: QPaintEvent) -> None:

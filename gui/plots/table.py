@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -29,14 +30,33 @@ def line_areas(area: QRectF, count: int) -> list[QRectF]:
     ]
 
 
+def _needs(heads: Sequence[str], lines: Sequence[Line], size: int) -> list[float]:
+    needs = [text_width(head, min(size, 12)) for head in heads]
+    for line in lines:
+        needs = list(map(max, needs, (text_width(cell, size, line.is_bold) for cell in line.cells)))
+    return [needs[0] + 20 * any(line.slot is not None for line in lines), *(need + 7 for need in needs[1:])]
+
+
+def _widths(shares: list[float], needs: list[float]) -> list[float]:
+    """A column keeps its share while it can, so that the table holds still. In the end, the names give way."""
+    lack = sum(max(need - share, 0) for need, share in zip(needs, shares, strict=True))
+    spare = sum(max(share - need, 0) for need, share in zip(needs, shares, strict=True))
+    kept = max(0, 1 - lack / spare) if spare else 0
+    widths = [need + kept * max(share - need, 0) for need, share in zip(needs, shares, strict=True)]
+    return [sum(shares) - sum(widths[1:]), *widths[1:]]
+
+
 def draw_table(
     canvas: Canvas, area: QRectF, heads: Sequence[str], widths: Sequence[float], lines: Sequence[Line]
 ) -> None:
     """The first column is set left and the others right. `widths` are shares."""
     top, *places = line_areas(area, len(lines))
-    size = int(min(14, max(9, top.height() * 0.72), area.width() / 29))
-    unit = (top.width() - 14) / sum(widths)
-    rights = [top.left() + 7 + unit * sum(widths[: column + 1]) for column in range(len(widths))]
+    size = int(min(14, max(9, top.height() * 0.72), max(12, area.width() / 29)))
+    room = top.width() - 14
+    while size > 11 and sum(_needs(heads, lines, size)) > room:
+        size -= 1
+    widths = _widths([room * share / sum(widths) for share in widths], _needs(heads, lines, size))
+    rights = [top.left() + 7 + right for right in accumulate(widths)]
     canvas.text(top.left() + 7, top.center().y(), heads[0], canvas.look.muted, min(size, 12))
     for head, right in zip(heads[1:], rights[1:], strict=True):
         canvas.text(right, top.center().y(), head, canvas.look.muted, min(size, 12), align=1)
@@ -47,9 +67,9 @@ def draw_table(
         if line.slot is not None:
             canvas.marker(QPointF(left + 6, middle), canvas.look.nth(line.slot), 10, shape_of(line.slot), edge="")
             left += 20
-        name = elided(line.cells[0], rights[1] - text_width(line.cells[1], size) - left - 8, size, line.is_bold)
+        name = elided(line.cells[0], rights[1] - text_width(line.cells[1], size) - left - 4, size, line.is_bold)
         canvas.text(left, middle, name, size=size, bold=line.is_bold)
         for column in range(1, len(widths)):
-            text = elided(line.cells[column], unit * widths[column] - 4, size, line.is_bold)
+            text = elided(line.cells[column], widths[column], size, line.is_bold)
             colour = line.last if column == len(widths) - 1 else ""
             canvas.text(rights[column], middle, text, colour, size, line.is_bold, align=1)

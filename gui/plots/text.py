@@ -35,7 +35,11 @@ class Fit(NamedTuple):
     height: int = 0
 
     def wrap(self, text: str, width: float, height: float) -> tuple[int, list[str]]:
-        for size in range(self.largest, self.smallest - 1, -1):
+        # One line in slightly smaller type reads better than two.
+        for size in range(self.largest, max(self.largest - 3, 15), -1):
+            if text_width(text, size) <= width:
+                return size, [text]
+        for size in range(min(self.largest, 17), self.smallest - 1, -1):
             most = max(1, int(height / (LEADING * size)))
             if text_width(text, size) <= most * width and len(lines := _lines(text, size, width)) <= most:
                 return size, lines

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QWidget
 
 from engine.labs.bias_variance.result import BiasVarianceResult
@@ -18,6 +18,7 @@ from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.sheet import Sheet
+from gui.plots.text import text_width
 from gui.plots.view import Tile, beside, stacked
 
 PROBES = ("A", "B")
@@ -220,12 +221,7 @@ class Stack(Plot[BiasVarianceResult]):
         canvas.dots(x, self.py(profile.train_error), look.train, 6)
         canvas.dots(x, self.py(profile.test_error), look.held, 10, "triangle", look.card)
         if not self.is_learning:
-            best, top = x[profile.best], self.area.top() + 12
             self.upright(canvas, profile.best, look.muted, 1, "dot")
-            if best - self.area.left() > 100:
-                canvas.text(best - 10, top, _("← underfitting"), bold=True, align=1)
-            if self.area.right() - best > 100:
-                canvas.text(best + 10, top, _("overfitting →"), bold=True)
 
     def draw_labels(self, canvas: Canvas) -> None:
         result = self.result
@@ -234,6 +230,16 @@ class Stack(Plot[BiasVarianceResult]):
                 (_("rows"), result.world.rows) if self.is_learning else (_(KNOB_NAMES[result.knob]), result.value)
             )
             self.draw_slider_line(canvas, result.profile.place_of(value), f"{name} {short(value)}")
+            if not self.is_learning:
+                self._name_sides(canvas, self.px(result.profile.best))
+
+    def _name_sides(self, canvas: Canvas, best: float) -> None:
+        for text, is_left in (_("← underfitting"), True), (_("overfitting →"), False):
+            width = text_width(text, bold=True) + 6
+            area = QRectF(best - 7 - width if is_left else best + 7, self.area.top() + 4, width, 17)
+            if self.area.contains(area):
+                canvas.box(area, theme.tint(canvas.look.card, 0.85), radius=3)
+                canvas.text(area.left() + 3, area.center().y(), text, bold=True)
 
     def grips(self) -> list[QPointF]:
         profile, value = self.result.profile, self.result.world.rows if self.is_learning else self.result.value

@@ -115,7 +115,7 @@ class Ladder(Plot[ChoiceResult]):
         return _("1. Cross-validate each setting, and choose")
 
     def legend(self) -> list[Key]:
-        return [Key(_("mean of the folds"), self.look.held, "triangle"), Key(_("one fold"), self.look.faint, "circle")]
+        return [Key(_("mean"), self.look.held, "triangle"), Key(_("one fold"), self.look.faint, "circle")]
 
     def scales(self) -> tuple[Scale, Scale]:
         result = self.result
@@ -204,7 +204,6 @@ class Verdict(Panel[ChoiceResult]):
 
 class Estimates(Plot[TrustResult]):
     about = N_("Each mark is a whole estimate, from another shuffle of the same rows.")
-    is_answer = True
 
     def title(self) -> str:
         return _("The same rows and model, reshuffled")
@@ -231,7 +230,12 @@ class Estimates(Plot[TrustResult]):
             canvas.dots(x, y, look.held, 8, "triangle", look.card)
             canvas.stroke(self.point(mean, row - 0.32), self.point(mean, row + 0.32), look.ink, 1.6)
             canvas.text(
-                self.px(mean), band.top() - 14, f"{number(mean)} ± {number(spread, 2)}", size=16, bold=True, align=0.5
+                self.px(mean),
+                band.top() - 14,
+                self.answer(f"{number(mean)} ± {number(spread, 2)}"),
+                size=16,
+                bold=True,
+                align=0.5,
             )
 
 

@@ -146,11 +146,12 @@ class Points(PointsPlot):
     )
 
     def title(self) -> str:
-        return (
-            _("Drag a point, click to add, right-click to delete")
-            if self.result.has_curve
-            else _("Actual against predicted")
-        )
+        return _("The points and the fit") if self.result.has_curve else _("Actual against predicted")
+
+    def draw_labels(self, canvas: Canvas) -> None:
+        if self.result.has_curve and not canvas.is_exact:
+            hint = _("Drag a point, click to add, right-click to delete")
+            canvas.text(self.area.right() - 4, self.area.bottom() - 11, hint, canvas.look.muted, 12, align=1)
 
     def legend(self) -> list[Key]:
         best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own and not self.desk.hides_answers else []
@@ -298,7 +299,7 @@ class Scores(Panel[RegressionResult]):
         judged, look, area = self.result.judged, canvas.look, canvas.area
         height = (area.height() - 18) / len(self.FORMULAS)
         size = int(max(9, min(17, height / 2.9, area.width() / 31)))
-        rights = area.right() - 10 - 5.4 * size, area.right() - 10
+        rights = area.right() - 10 - max(72, 5.4 * size), area.right() - 10
         for right, key in zip(rights, split_keys(), strict=True):
             width = canvas.text(right, 9, key.text, look.muted, 12, align=1)
             canvas.marker(QPointF(right - width - 8, 9), key.colour, 8, key.mark, edge="")

@@ -108,7 +108,7 @@ class Sections(Plot[SaddleResult]):
         )
 
     def legend(self) -> list[Key]:
-        return [Key(_("along"), self.look.muted, "dash"), Key(_("across the ridge"), self.look.ink)]
+        return [Key(_("along"), self.look.muted, "dash"), Key(_("across"), self.look.ink)]
 
     def backdrop_key(self) -> object:
         return self.result.saddle

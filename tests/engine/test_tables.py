@@ -1,11 +1,20 @@
+from datetime import date, timedelta
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import OneHotEncoder
 
-from engine.data import reader
-from engine.data.reader import read_table
 from engine.errors import InputError
-from tests.helpers import CASES
+from engine.reading import file as limits
+from engine.reading import reader
+from engine.reading.file import File
+from engine.reading.options import Reading
+from engine.reading.reader import Reader
+from tests.helpers import CASES, read_table, write_csv
 
 CLEAN = "dose,yield\n1.5,1200.25\n2.5,-3\n3,4.125\n4.75,5\n"
 VALUES = [[1.5, 2.5, 3, 4.75], [1200.25, -3, 4.125, 5]]
@@ -14,9 +23,9 @@ DECIMAL_COMMAS = CLEAN.replace(",", ";").replace(".", ",")
 
 @pytest.fixture
 def read(tmp_path):
-    def save_and_read(text, encoding="utf-8"):
-        (tmp_path / "table.csv").write_bytes(text.encode(encoding))
-        return read_table(tmp_path / "table.csv")
+    def save_and_read(text, codec="utf-8", **reading):
+        (tmp_path / "table.csv").write_bytes(text.encode(codec))
+        return read_table(tmp_path / "table.csv", **reading)
 
     return save_and_read
 
@@ -35,7 +44,13 @@ def read(tmp_path):
         CLEAN.replace("\n", "\n\n,\n"),
         CLEAN.replace("\n", ",,\n"),
         CLEAN.replace("1200.25", '"1,200.25"'),
-        CLEAN.replace("-3", "−3").replace("4.125", "4.125%"),
+        CLEAN.replace("-3", "−3").replace("4.125", "$4.125"),
+        CLEAN.replace("-3", "(3)"),
+        "dose,yield\n150%,1200.25\n250%,-3\n300 %,4.125\n475%,5",
+        "# " + CLEAN.replace(",", " "),
+        "Made on a Monday, in the rain\nby the second class\n\nData:  " + CLEAN.replace(",", "   "),
+        CLEAN.replace("yield\n", "yield\n(mg),(t/ha)\n"),
+        CLEAN + "Mean,301.6\n",
         CLEAN.replace("4.75", "".join(chr(ord(one) + 0xFEE0) for one in "4.75")),
         CLEAN.replace("dose", "do\0se"),
         "Field trial, 2026\n\n" + CLEAN,
@@ -82,10 +97,13 @@ def test_missing_cells(read, mark):
     [
         ("", "is empty"),
         ("dose,yield\n", "no rows"),
-        (CLEAN.replace("-3", "-3,9"), "Line 3 has 3 cells"),
-        (CLEAN.replace("2.5,-3", "2.5"), "Line 3 has 1 cells"),
+        (CLEAN.replace("-3", "-3,9"), "Line 3 has 3 cells, not 2: .* “yield”"),
+        (CLEAN.replace("2.5,-3", "2.5"), "Line 3 has 1 cells of 2: .* “yield”"),
         (CLEAN.replace("1200.25", "12oo"), "Line 2, column “yield”: “12oo”"),
-        ("a;b\n1,200;3\n2,500;4\n", "Line 2: the comma in “1,200”"),
+        ("a;b\n1,200;3\n2,500;4\n", "Line 2, column “a”: the mark in “1,200”"),
+        ("a;b\n950;3\n2.500;4\n", "Line 3, column “a”: the mark in “2.500”"),
+        ("a,b\n5%,3\n7,4\n8%,1\n", "Line 3, column “a”: “7”"),
+        ('a,b\n1,x\n2,"y\n3,z\n4,w\n', "Line 3, column 2: a quotation mark is never closed"),
         (DECIMAL_COMMAS.replace("2,5", "2.5"), "Line 3, column “dose”: “2.5”"),
     ],
 )
@@ -95,10 +113,10 @@ def test_broken_or_ambiguous_files_name_the_cause(read, text, cause):
 
 
 def test_limits(read, monkeypatch):
-    monkeypatch.setattr(reader, "MOST_CELLS", 6)
+    monkeypatch.setattr(limits, "MOST_CELLS", 6)
     with pytest.raises(InputError, match="more than 6 cells"):
         read(CLEAN)
-    monkeypatch.setattr(reader, "MOST_BYTES", 6)
+    monkeypatch.setattr(limits, "MOST_BYTES", 6)
     with pytest.raises(InputError, match="larger than the limit"):
         read(CLEAN)
 
@@ -175,3 +193,109 @@ def test_a_class_of_one_keeps_its_row_of_the_matrix(report):
     assert np.shape(found["readouts"]["matrix"]) == (3, 3)
     assert found["readouts"]["class_recall"][2] == 0
     assert "Only 1 row: yew" in " ".join(found["notes"])
+
+
+def test_each_option_overrules_the_reader(read):
+    assert read("a;b\n1,200;3\n2,500;4\n", decimal="comma").column("a").values.tolist() == [1.2, 2.5]
+    assert read("a;b\n1,200;3\n2,500;4\n", decimal="point").column("a").values.tolist() == [1200, 2500]
+    assert [column.name for column in read("5,9\n1,2\n3,4", header=True).columns] == ["5", "9"]
+    assert read("a,b\nc,d\ne,f", header=False).column("1").labels == ("a", "c", "e")
+    assert read("7,8\n" + CLEAN, first_row=2).column("dose").values.tolist() == VALUES[0]
+    assert len(read("a,b;c\n1,2;3\n4,5;6", separator="comma").column("b;c").labels) == 2
+    assert read("é,b\n1,2", "utf-8", encoding="windows-1252").columns[0].name == "Ã©"
+    assert np.isnan(read("a,b\n-999.0,1\n2,3", missing=("-999",)).column("a").values).tolist() == [True, False]
+    assert read("a,b\nNA,1\nEU,3\nNA,2", missing=("?",)).column("a").labels == ("EU", "NA")
+    with pytest.raises(InputError, match="not in the encoding utf-8"):
+        read("Größe,b\n1,2", "cp1252", encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (",0,1\n0,0.5,1.5\n1,2.5,3.5\n", ["column 1", "0", "1"]),
+        ("land,2019,2020\nPeru,3.5,4\nMali,2,6\n", ["land", "2019", "2020"]),
+        ("city        rent  area\nNew York    3.5   40\nRome        2     61\n", ["city", "rent", "area"]),
+        ("share %,b\n12%,1\n15,2\n", ["share %", "b"]),
+    ],
+)
+def test_unusual_headers_cost_no_row_and_add_none(read, text, names):
+    table = read(text)
+    assert ([column.name for column in table.columns], len(table)) == (names, 2)
+    assert not any(column.stray for column in table.columns)
+
+
+def test_what_was_understood_is_reported(report, tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_bytes(("Größen\n" + DECIMAL_COMMAS).encode("cp1252"))
+    assert {
+        "The encoding is WINDOWS-1252.",
+        "Semicolons separate the cells.",
+        "The text above line 2 was skipped.",
+        "Commas in numbers are read as decimal marks.",
+    } <= set(report("regression --separator ; --first-row 2 --header --data", path)["notes"])
+
+
+@given(st.data())
+def test_any_saved_form_of_any_table_reads_as_its_values(data):
+    rows, width = data.draw(st.integers(3, 130)), data.draw(st.integers(2, 5))
+    values = np.random.default_rng(data.draw(st.integers(0, 99))).normal(size=(rows, width)) * 10.0 ** np.arange(width)
+    separator, mark = data.draw(st.sampled_from([",.", ";,", ";.", "\t,", "\t.", " .", "|."]))
+    grouped = "," if separator != "," and data.draw(st.booleans()) else ""
+    swap = str.maketrans(".,", ",.") if mark == "," else {}
+    lines = [separator.join(f"{value:{grouped}.2f}".translate(swap) for value in row) for row in values]
+    lines[:0] = data.draw(st.sampled_from([[], ["A title", ""]])) + [separator.join("abcde"[:width])] * data.draw(
+        st.booleans()
+    )
+    text = data.draw(st.sampled_from(["\n", "\r\n", "\r", "\n\n"])).join(lines)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reader, "BLOCK_CELLS", 100)
+        table = Reader(
+            File("t", text.encode(data.draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])))), Reading()
+        ).read()
+    assert np.column_stack([column.numbers() for column in table.columns]) == approx(values, abs=0.0051)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%Y%m%d", "%d %b %Y", "%b %d %Y", "%Y年%m月%d日", "%Y-%m-%dT%H:%M:%SZ"],
+)
+def test_dates_pass_neither_as_numbers_nor_as_categories(report, tmp_path, spelling):
+    days = [(date(2024, 1, 25) + timedelta(place % 12)).strftime(spelling) for place in range(30)]
+    found = report(
+        "regression --data", write_csv(tmp_path / "t.csv", when=days, x=np.arange(30) / 4, y=np.arange(30) % 7)
+    )
+    assert found["settings"]["features"] == ["x"]
+    assert "Left out as dates: when." in found["notes"]
+
+
+def test_text_features_are_one_hot_encoded_as_scikit_learn_does(readouts, tmp_path):
+    rng = np.random.default_rng(0)
+    texts = np.column_stack([rng.choice(["north", "south", "west"], 60), rng.choice(["f", "m"], 60)])
+    x, y = rng.normal(size=60), rng.normal(size=60)
+    path = write_csv(tmp_path / "t.csv", side=texts[:, 0], sex=texts[:, 1], x=x, y=y)
+    design = np.column_stack([OneHotEncoder(drop="if_binary", sparse_output=False).fit_transform(texts), x])
+    found = readouts("regularization --penalty ridge --alpha 2 --no-standardize --test-share 0 --data", path)
+    assert found["weights"] == approx(Ridge(2).fit(design, y).coef_)
+
+
+def test_columns_that_would_spoil_a_model_are_left_out_and_said(report, tmp_path):
+    label = np.arange(60) % 2
+    columns = {
+        "name": [f"n{place}" for place in range(60)],
+        "alive": np.where(label, "yes", "no"),
+        "deck": ["A", "B"] * 5 + [""] * 50,
+        "x": ["?", *np.linspace(0, 1, 59)],
+        "label": label,
+    }
+    found = report("classification --data", write_csv(tmp_path / "t.csv", **columns))
+    assert (found["settings"]["features"], found["readouts"]["rows"]) == (["x"], 59)
+    assert {
+        "Left out as text with too many different values: name.",
+        "Left out as a copy of the target: alive.",
+        "Left out as mostly empty: deck.",
+    } <= set(found["notes"])
+
+
+def test_whole_numbers_with_no_header_are_no_ids(readouts, tmp_path):
+    (tmp_path / "t.txt").write_text("1,3\n2,5\n3,7\n4,9\n")
+    assert readouts("regression --test-share 0 --data", tmp_path / "t.txt")["weights"] == approx([2])

@@ -1,8 +1,10 @@
 """Works the window as a user does: by pointer and keyboard."""
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+import contextlib
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
 
 from engine.labs import TITLES
 
@@ -13,9 +15,29 @@ def whole(point):
     return point.toPoint() if isinstance(point, QPointF) else point
 
 
+def file_named(path):
+    def answer(dialog):
+        assert isinstance(dialog, QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    return answer
+
+
+def pressing(name):
+    """A standard button of a message box, or the attribute that holds a dialog's own."""
+
+    def answer(dialog):
+        is_box = isinstance(dialog, QMessageBox)
+        QTest.mouseClick(dialog.button(QMessageBox.StandardButton[name]) if is_box else getattr(dialog, name), LEFT)
+
+    return answer
+
+
 class Driver:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
+        self.messages = []
 
     @property
     def page(self):
@@ -91,8 +113,8 @@ class Driver:
         end = slider.x_of(slider.minimum() + share * (slider.maximum() - slider.minimum()))
         self.drag(slider, QPointF(slider.x_of(slider.value()), middle), QPointF(end, middle))
 
-    def type(self, name, text):
-        box = self.editor(name).box
+    def type(self, name, text, form=None):
+        box = (form.editors[name] if form else self.editor(name)).box
         box.setFocus()
         box.selectAll()
         QTest.keyClicks(box, text)
@@ -115,6 +137,10 @@ class Driver:
         QApplication.processEvents()
 
     def press(self, key, control=False):
+        # With no window manager, nothing hands the focus back after a dialog.
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+            QApplication.processEvents()
         modifier = Qt.KeyboardModifier.ControlModifier if control else Qt.KeyboardModifier.NoModifier
         QTest.keyClick(self.window.windowHandle(), key, modifier)
         QApplication.processEvents()
@@ -122,3 +148,55 @@ class Driver:
     def picture(self, widget=None):
         self.settle()
         return (widget or self.page.stage.view).grab().toImage()
+
+    def menu(self, title):
+        """Triggers the entry of the menu bar with this title."""
+        menus = [action.menu() for action in self.window.menus.actions()]
+        for menu in menus:
+            menu.aboutToShow.emit()
+            menus += [action.menu() for action in menu.actions() if action.menu()]
+            for action in menu.actions():
+                if title in action.text().replace("&", "") and not action.menu():
+                    assert action.isEnabled()
+                    action.trigger()
+                    return
+        raise AssertionError(title)
+
+    @contextlib.contextmanager
+    def answering(self, *answers):
+        """Each answer is given the next dialog that comes up, and must close it."""
+        waiting, seen, timer = list(answers), [], QTimer(interval=5)
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if (
+                dialog
+                and dialog not in seen
+                and not isinstance(dialog, QProgressDialog)
+                and not getattr(dialog, "is_busy", 0)
+            ):
+                seen.append(dialog)
+                self.messages += [dialog.text()] if isinstance(dialog, QMessageBox) else []
+                QTimer.singleShot(0, lambda: give(dialog))
+
+        def give(dialog):
+            try:
+                waiting.pop(0)(dialog)
+            except BaseException:
+                dialog.reject()
+                raise
+
+        timer.timeout.connect(look)
+        timer.start()
+        try:
+            yield
+            self.wait(lambda: not waiting and not QApplication.activeModalWidget(), seconds=10)
+        finally:
+            timer.stop()
+        self.window.activateWindow()
+        QApplication.processEvents()
+
+    def open_table(self, path):
+        with self.answering(file_named(path), pressing("use_button")):
+            self.menu("Open…")
+        self.settle()

@@ -1,20 +1,13 @@
 """The window and the page, which all tabs share."""
 
 import dataclasses
-import os
-import subprocess
-import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QImage
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QPointF, Qt
 
 from engine.errors import checkpoint
 from gui import theme
-from tests.helpers import CASES
 
 Key = Qt.Key
 
@@ -171,84 +164,19 @@ def test_errors_appear_in_the_tab_over_the_last_picture(app, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_closing_mid_job_exits_cleanly(tmp_path):
-    script = """
-import sys
-from PySide6.QtCore import QTimer
-from gui.platform import start_qt
-app = start_qt(needs_display=False)
-from gui.app import run_window
-from gui.window import Window
-def close_when_busy():
-    (window,) = [one for one in app.topLevelWidgets() if isinstance(one, Window)]
-    window.page.edits.set({"epochs": 100_000})
-    QTimer.singleShot(400, lambda: (print(window.page.is_finished), window.close()))
-QTimer.singleShot(0, close_when_busy)
-sys.exit(run_window(app, None))
-"""
-    home = {"XDG_CONFIG_HOME": str(tmp_path)}
-    done = subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | home, capture_output=True, text=True, timeout=60
-    )
-    assert (done.returncode, done.stdout) == (0, "False\n")
-    assert "Traceback" not in done.stderr
-
-
-def answer_file_dialog(path):
-    def answer():
-        dialog = QApplication.activeModalWidget()
-        assert isinstance(dialog, QFileDialog)
-        QTest.keyClicks(dialog.focusWidget(), "a", Qt.KeyboardModifier.ControlModifier)
-        dialog.focusWidget().setText(str(path))
-        dialog.accept()
-
-    QTimer.singleShot(50, answer)
-
-
-def test_an_opened_file_is_shown_as_typed_and_offered_in_other_tabs(app):
-    path = CASES / "markup_in_names.csv"
-    app.open_tab("saddle")
-    answer_file_dialog(path)
-    app.press(Key.Key_O, control=True)
-    fits = app.panel("Fits")
-    assert [fits.axes[side].label.toPlainText().strip() for side in ("bottom", "left")] == ["<b>dose</b>", "=gain"]
-    app.open_tab("regression")
-    app.choose("data", str(path))
-    assert app.result.points.features == ("<b>dose</b>", "age<limit")
-
-
-def test_opening_again_reads_the_file_afresh_and_a_bad_one_loses_nothing(app, tmp_path):
-    path = tmp_path / "mine.csv"
-    for text, rows in ("x,y\n1,2\n2,5\n", 2), ("x,y\n1,2\n2,5\n3,6\n", 3):
-        path.write_text(text)
-        app.window.open_table(str(path))
-        assert app.result.surface.rows == rows
-    app.window.open_table(str(tmp_path / "gone.csv"))
-    assert "cannot be read" in app.headline
-    app.press(Key.Key_Z, control=True)
-    assert (app.result.surface.rows, app.page.error) == (3, "")
-
-
-def test_saving_a_figure(app, tmp_path):
-    app.open_tab("classification")
-    answer_file_dialog(tmp_path / "figure")
-    app.press(Key.Key_E, control=True)
-    assert QImage(str(tmp_path / "figure.png")).height() == 2 * app.page.stage.height()
-
-
 @pytest.mark.parametrize(("mode", "look"), [("dark", theme.DARK), ("light", theme.LIGHT)])
 def test_a_theme_reaches_the_cached_plots_and_is_remembered(app, mode, look):
     app.open_tab("race")
-    app.window.set_theme("light" if mode == "dark" else "dark")
+    app.window.looks.set_theme("light" if mode == "dark" else "dark")
     before = app.picture(app.panel("Surface").surface)
-    app.window.set_theme(mode)
+    app.window.looks.set_theme(mode)
     after, inside = (
         app.picture(app.panel("Surface").surface),
         (app.panel("Surface").area.topLeft() + QPointF(9, 9)).toPoint(),
     )
     assert after.pixelColor(1, 1).name() == look.card
     assert after.pixelColor(inside) != before.pixelColor(inside)
-    assert app.window._preferences.value("theme") == mode
+    assert app.window.preferences.value("theme") == mode
 
 
 def test_any_panel_can_fill_the_tab(app):

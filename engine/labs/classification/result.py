@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.labs.classification.settings import FITTING, ClassificationSettings
-from engine.labs.classification.stages import MOST_DOTS, PAIRS, AllClasses, Pairs, Scored
+from engine.labs.classification.stages import PAIRS, AllClasses, Pairs, Scored
 from engine.metrics.confusion import Counts, Score, mean_of
 from engine.metrics.ranking import Ranking
 from engine.result import Columns, Readout, Result, Timeline, Undefined
@@ -70,7 +70,7 @@ class ScoredResult(Result):
         elif self.settings.data != "two-classes":
             notes.append(_("“{name}” is used as ready scores.").format(name=scored.sample.features[0]))
         if len(scored.dots) < len(scored.rows):
-            notes.append(_("At most {count} of each class are drawn; all are counted.").format(count=MOST_DOTS))
+            notes.append(_("{count} cases are drawn; all are counted.").format(count=number(len(scored.dots))))
         if scored.sides.positive:
             notes.append(_("Positive: {names}.").format(names=listed(scored.sides.positive)))
         return [*notes, *scored.sample.notes]

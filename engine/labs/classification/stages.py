@@ -15,7 +15,7 @@ from engine.metrics.ranking import Ranking
 from engine.models import Fitted, Model, fit_classes
 from engine.text import N_, rounded
 
-MOST_DOTS = 600
+MOST_DOTS = 1200
 PAIRS = 2000
 SCORE_KINDS = {"margin": N_("decision score"), "probability": N_("probability"), "other": N_("score")}
 
@@ -81,9 +81,10 @@ class Scored:
 
     @cached_property
     def dots(self) -> Ints:
-        """The cases to draw: of very many, as many of each class as stay legible."""
+        """The cases to draw. Of very many, the classes keep their proportions unless one would vanish."""
         sides = np.flatnonzero(self.truth), np.flatnonzero(~self.truth)
-        return np.concatenate([side[spread_out(len(side), MOST_DOTS)] for side in sides])
+        counts = (max(100, MOST_DOTS * len(side) // len(self.truth)) for side in sides)
+        return np.concatenate([side[spread_out(len(side), count)] for side, count in zip(sides, counts, strict=True)])
 
     @cached_property
     def jitter(self) -> Floats:

@@ -155,7 +155,11 @@ class SaddleResult(DescentResult):
         if self.swarm and self.has_noise and at > 0:
             message = _("After {step} steps, {noisy} % of the swarm has escaped with noise, and {quiet} % without.")
             step = min(int(at), self.swarm.steps)
-            noisy, quiet = math.floor(100 * self.swarm.share_by(step)), 100 * (step >= self.swarm.quiet_escape)
+            share = self.swarm.share_by(step)
+            noisy, quiet = (
+                number(100 * (share if share == 1 else min(share, 0.999)), 3),
+                100 * (step >= self.swarm.quiet_escape),
+            )
             return message.format(step=number(step, 9), noisy=noisy, quiet=quiet)
         escaped = sorted(groups.get("escaped", []), key=self.escapes.__getitem__)
         left = [track for track in self.tracks if track not in escaped]
@@ -181,8 +185,8 @@ class SaddleResult(DescentResult):
             message = ngettext("{names} is coming down the ridge.", "{names} are coming down the ridge.", len(left))
         elif on_ridge and not is_noisy:
             message = ngettext(
-                "{names} is stuck at the saddle: exactly on the ridge, no slope leads off it. Switch the noise on.",
-                "{names} are stuck at the saddle: exactly on the ridge, no slope leads off it. Switch the noise on.",
+                "{names} is stuck at the saddle: exactly on the ridge, no slope leads off it. Noise would free it.",
+                "{names} are stuck at the saddle: exactly on the ridge, no slope leads off it. Noise would free them.",
                 len(stuck),
             )
         elif on_ridge and self.settings.direction == "ridge":

@@ -45,7 +45,7 @@ class Confusion(Panel[ThresholdResult]):
         return _("Confusion matrix")
 
     def legend(self) -> list[Key]:
-        return [Key(_("click a cell to see its cases"), "", "none")]
+        return [Key(_("click a cell to see its cases"), "", "hint")]
 
     def cell_areas(self) -> dict[str, QRectF]:
         width = min(self.room.width() - 92.0, 420)

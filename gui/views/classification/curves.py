@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from engine.arrays import Floats
-from engine.labs.classification.result import PairsResult, ScoredResult, ThresholdResult, fixed
+from engine.labs.classification.result import PairsResult, Pinned, ScoredResult, ThresholdResult, fixed
 from engine.labs.classification.stages import PAIRS, SCORE_KINDS
 from engine.metrics.confusion import Score
 from engine.metrics.ranking import Ranking
@@ -19,6 +19,7 @@ from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
+from gui.plots.text import elided
 from gui.views.classification.cases import drag_threshold
 
 S = TypeVar("S", bound=ScoredResult)
@@ -53,10 +54,6 @@ class RankingPlot(Plot[S]):
     def scales(self) -> tuple[Scale, Scale]:
         return roc_scales()
 
-    def legend(self) -> list[Key]:
-        pinned = self.result.pinned
-        return [Key(f"{fixed(self.area_of(pinned.ranking))}: {pinned.title}", self.look.muted)] if pinned else []
-
     def backdrop_key(self) -> object:
         return self.result.scored, self.result.pinned and self.result.pinned.ranking, self.is_sweeping
 
@@ -76,6 +73,7 @@ class RankingPlot(Plot[S]):
         if pinned and not isinstance(self.area_of(pinned.ranking), Undefined):
             canvas.line(*self.pixels([0, 1], self.chance(pinned.ranking)), look.faint, 1, "dot")
             canvas.line(*self.pixels(*self.outline(pinned.ranking)), look.muted, 1.6)
+            self._name_pinned(canvas, pinned)
         first, last = self.chance(ranking)
         canvas.line(*self.pixels([0, 1], [first, last]), look.muted, 1, "dash")
         spot = (
@@ -83,6 +81,14 @@ class RankingPlot(Plot[S]):
         )
         canvas.text(spot.x(), spot.y(), _("chance"), look.muted, 12)
         canvas.line(*self.pixels(x, y), theme.blend(look.card, look.accent, 0.25 if self.is_sweeping else 1), 2.4)
+
+    def _name_pinned(self, canvas: Canvas, pinned: Pinned) -> None:
+        """In the corner that the curve leaves free."""
+        lines = _("grey, pinned: {area}").format(area=fixed(self.area_of(pinned.ranking))), pinned.title
+        side = int(self.chance(pinned.ranking) == (0, 1))
+        for place, line in enumerate(lines):
+            spot = self.point(side, 0.13 if side else 0.42) + QPointF(0, 14 * place)
+            canvas.text(spot.x(), spot.y(), elided(line, self.area.width() - 12, 11), canvas.look.muted, 11, align=side)
 
 
 class Area(RankingPlot[PairsResult]):

@@ -27,7 +27,7 @@ class AlphaErrors(AlphaPlot):
     def legend(self) -> list[Key]:
         return [
             *split_keys(self.solution.test is not None),
-            Key(_("cross-validated ± 1 s.e."), self.look.muted, "dash"),
+            Key(_("CV ± 1 s.e."), self.look.muted, "dash"),
         ]
 
     def scales(self) -> tuple[Scale, Scale]:
