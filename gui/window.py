@@ -109,6 +109,7 @@ class Window(QMainWindow):
         layout = self.tabs.currentWidget().layout()
         assert layout is not None
         layout.addWidget(widget)
+        widget.show()
 
     def show_tab(self, name: str) -> None:
         if name != self.session.current:

@@ -61,7 +61,9 @@ class Monkey:
         (name,) = self.rng.choices(list(weights), list(weights.values()))
         self.done[name] += 1
         getattr(self, name)()
-        self.app.qtbot.wait(self.rng.choice([0, 0, 1, 4]))
+        QApplication.processEvents()
+        if pause := self.rng.choice([0, 0, 1, 4]):
+            self.app.qtbot.wait(pause)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def slide(self):
