@@ -1,9 +1,7 @@
-"""Times each solver against its best alternative in the same run, on one core, and compares their accuracy.
-
-uv run --group bench benchmarks/solvers.py
-"""
+"""Times each solver against its best alternative in the same run, on one core, and compares their accuracy."""
 
 import itertools
+import json
 import timeit
 import warnings
 
@@ -39,8 +37,9 @@ def race(name, target, ours, theirs, accuracy):
     """`theirs` names the alternatives. The fastest counts."""
     mine, my_time = timed(ours)
     rival, (answer, time) = min(((key, timed(job)) for key, job in theirs.items()), key=lambda entry: entry[1][1])
-    cells = [name, f"{1000 * my_time:.2f}", f"{rival}: {1000 * time:.1f}", f"{time / my_time:.1f}", target]
-    print("|", " | ".join(map(str, [*cells, accuracy(mine, answer)])), "|", flush=True)
+    row = {"what": name, "best": round(1000 * my_time, 2), "peer": rival, "peer_time": round(1000 * time, 1)}
+    ratios = {"speed_up": round(time / my_time, 1), "target": target, "of_target": round(target * my_time / time, 2)}
+    print(json.dumps(row | ratios | {"accuracy": accuracy(mine, answer)}), flush=True)
 
 
 def curve(rows):
@@ -155,7 +154,6 @@ def million_scores(share):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     use_one_core()
-    print("| Job | fitlens ms | Alternative ms | Ratio | Target | Accuracy |\n|---|---|---|---|---|---|")
     paths("300 rows, degree 20", *curve(300), 20, (2, 10, 3))
     wide = rng.normal(size=(10_000, 200)) + 0.5 * rng.normal(size=(10_000, 1))
     paths("10,000 × 200", wide, wide[:, :20] @ rng.normal(size=20) + rng.normal(size=10_000), 1, (1, 1, 1))

@@ -46,6 +46,8 @@ class Page(QWidget):
         self._opening: tuple[float | None, bool] | None = state.at, False
         # A timer fires after the paint, where a queued call would come before it.
         self._drawn = QTimer(self, interval=1, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        # Progress shows soon. Dimming the picture as soon would make it flicker under a drag.
+        self._haste = QTimer(self, interval=70, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._patience = QTimer(self, interval=PATIENCE_MS, singleShot=True)
 
         self.sidebar, self.playback, self.progress = Sidebar(self.lab), Playback(), Progress()
@@ -79,6 +81,7 @@ class Page(QWidget):
         self.progress.cancel_button.clicked.connect(self.cancel)
         self.progress.resume_button.clicked.connect(self.restart)
         self._drawn.timeout.connect(self.jobs.mark_drawn)
+        self._haste.timeout.connect(self._show_status)
         self._patience.timeout.connect(self._show_status)
 
     def _connect_form(self) -> None:
@@ -162,7 +165,8 @@ class Page(QWidget):
         if not self.isVisible():
             self._asked = None
             return
-        if self.is_finished or self.progress.isHidden():
+        if self.is_answered or not (self._haste.isActive() or self.progress.isVisible()):
+            self._haste.start()
             self._patience.start()
         self._asked = self.settings
         self.jobs.submit(self.settings)
@@ -172,6 +176,7 @@ class Page(QWidget):
             self.jobs.cancel()
             self.playback.pause()
             self._is_cancelled = True
+            self._haste.stop()
             self._patience.stop()
             self._show_status()
 
@@ -251,7 +256,7 @@ class Page(QWidget):
         self.sidebar.show_example_of(self.settings)
 
     def _show_status(self) -> None:
-        is_slow = not self.is_finished and not self._patience.isActive()
+        is_slow = not self.is_finished and not (self._haste.isActive() and self.progress.isHidden())
         if is_slow:
             self.progress.display(
                 self.result.progress if self.result and self.is_answered else None, self._is_cancelled
@@ -260,7 +265,7 @@ class Page(QWidget):
             self.progress.setVisible(is_slow)
         if self.result is None:
             self.stage.view.veil.display(_("Working…") if is_slow and not self._is_cancelled else "")
-        elif self.error or (is_slow and not self.is_answered):
+        elif self.error or (is_slow and not self.is_answered and not self._patience.isActive()):
             self.stage.view.veil.display(_("Out of date"))
         else:
             self.stage.view.veil.display(_("Cancelled before the end") if self._is_cancelled else "")
@@ -274,6 +279,7 @@ class Page(QWidget):
         self.playback.pause()
         if not self.is_finished and not self._is_cancelled:
             self.jobs.cancel()
+            self._haste.stop()
             self._patience.stop()
             self._asked = None
 

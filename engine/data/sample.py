@@ -1,5 +1,6 @@
 """The columns and rows of a table that a lab works on."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -8,7 +9,6 @@ import numpy as np
 from engine.arrays import Bools, Floats, Ints, Span, span_of, spread_out
 from engine.data.table import MOST_CLASSES, Column, Table
 from engine.errors import InputError
-from engine.libraries import sklearn
 from engine.text import _, listed, ngettext, number
 
 MOST_DRAWN = 1500
@@ -149,5 +149,9 @@ def split(count: int, share: float, seed: int, shuffle: bool = True) -> tuple[In
     if np.ceil(count * share) >= count:
         message = _("Holding out {share} % of {count} rows leaves none to train on.")
         raise InputError(message.format(share=number(share * 100), count=count))
-    train, test = sklearn("model_selection").train_test_split(rows, test_size=share, random_state=seed, shuffle=shuffle)
-    return train, test
+    # Written out, since importing scikit-learn for it would take longer than most whole runs.
+    held = math.ceil(count * share)
+    if not shuffle:
+        return rows[:-held], rows[-held:]
+    order = np.random.RandomState(seed).permutation(count)
+    return order[held:], order[:held]

@@ -23,7 +23,7 @@ def powers(x: Floats, degree: int) -> Floats:
         return x
     with np.errstate(over="ignore"):
         raised: Real = np.cumprod(np.repeat(x[..., None], degree, axis=-1), axis=-1)
-    return np.asarray(np.clip(raised, -1e140, 1e140)).reshape(*x.shape[:-1], -1)
+    return np.asarray(np.clip(raised, -1e140, 1e140)).reshape(*x.shape[:-1], x.shape[-1] * degree)
 
 
 def power_names(names: tuple[str, ...], degree: int) -> tuple[str, ...]:

@@ -150,6 +150,7 @@ class Plot(Panel[R]):
         self._root, self._marks = root, _Marks(self)
         self._marks.setParentItem(root)
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        widget.setCacheMode(widget.CacheModeFlag.CacheNone)  # A plain colour needs no copy of its own.
         self._backdrop = Sheet(opaque=True)
         self._laid_out: object = None
         self._painted: object = None

@@ -13,6 +13,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from engine.data.generators import GENERATORS
+from engine.data.sample import split
 from engine.labs.cv.splits import MOST_MAPPED, TESTS, VALIDATES
 from tests.helpers import CASES, finish, write_csv
 
@@ -162,3 +163,9 @@ def test_the_map_of_many_rows_is_thinned_and_the_scores_are_not(tmp_path):
     found = finish("cv", data=write_csv(tmp_path / "many.csv", x=x, y=np.sin(9 * x)))
     assert found.evaluation.plan.map.shape == (10, MOST_MAPPED)
     assert sum(len(outcome.y) for outcome in found.evaluation.outcomes) == 20_000
+
+
+@given(st.integers(10, 3000), st.floats(0.001, 0.9), st.integers(0, 2**32 - 1), st.booleans())
+def test_the_split_is_scikit_learn_s(count, share, seed, shuffle):
+    theirs = selection.train_test_split(np.arange(count), test_size=share, random_state=seed, shuffle=shuffle)
+    assert [side.tolist() for side in split(count, share, seed, shuffle)] == [side.tolist() for side in theirs]

@@ -1,14 +1,20 @@
 """Checks that hold for every member of the registry."""
 
+import contextlib
 import json
+import os
+import random
 import subprocess
 import sys
 
 import pytest
 
 from engine import command
+from engine.errors import InputError
 from engine.labs import TITLES, load_lab
-from tests.helpers import EXAMPLES, VIEWS, at_extremes, degenerate_tables, finish, some_results
+from tests.helpers import EXAMPLES, VIEWS, at_extremes, degenerate_tables, extremes, finish, some_results
+
+ROUNDS = SEED = int(os.environ.get("FITLENS_FUZZ", "40"))
 
 
 def printed(result):
@@ -77,3 +83,24 @@ def test_degenerate_data_give_a_result_or_a_refusal(tmp_path, name, view):
     for results in filter(None, runs):
         check_words(results[-1])
     assert any(runs)
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_random_combinations_of_settings_give_a_result_or_a_refusal(tmp_path, name):
+    lab, rng = load_lab(name), random.Random(f"{name} {SEED}")
+    tables, controls, runs = degenerate_tables(tmp_path), lab.settings.controls(), []
+    for _round in range(ROUNDS):
+        settings = lab.example(rng.choice(list(lab.examples)))
+        for field in rng.sample(lab.settings.editable(), 5):
+            if values := extremes(controls[field]) + tables * (field == "data"):
+                with contextlib.suppress(InputError):
+                    settings = settings.replace(**{field: rng.choice(values)})
+        runs.append(some_results(lab, settings, most=3))
+        if runs[-1]:
+            check_words(runs[-1][-1])
+    assert any(runs)
+
+
+def test_lasso_with_no_held_out_rows():
+    found = finish("regression", alpha=1.0, degree=3, test_share=0.0).readouts()
+    assert 0 < found["train_r2"] < 1
