@@ -1,6 +1,5 @@
 """Playback, the event loop under long jobs, switching tabs, and a million scores."""
 
-import threading
 import time
 from itertools import pairwise
 
@@ -9,8 +8,8 @@ from bench import FRAME, bench_window, invented_table, report, rng
 
 from engine.data import sources
 from engine.descent.runner import roster
-from engine.errors import Cancelled, is_unwanted
 from engine.labs import TITLES, load_lab
+from gui.tasks import Task
 
 TEN = roster("batch,batch:0.0005,momentum,nesterov,adagrad,rmsprop,adadelta,adam,adamw,adam:0.01")
 TEN_RUNNERS = {"surface": "rosenbrock", "runners": TEN, "steps": 5000}
@@ -55,13 +54,9 @@ def play(window, seconds=1.2):
     return 1000 * costs, round(len(gaps) / gaps.sum(), 1)
 
 
-def keep_busy(stop):
-    is_unwanted.set(stop.is_set)
-    try:
-        while True:
-            load_lab("race").finish(settings_of("race", {"epochs": 1000}))
-    except Cancelled:
-        pass
+def keep_busy():
+    while True:
+        load_lab("race").finish(settings_of("race", {"epochs": 1000}))
 
 
 def measure_playback(window, ratio):
@@ -74,11 +69,10 @@ def measure_playback(window, ratio):
         window.set_scene(name, settings_of(name, changes))
         costs, rate = play(window)
         report(f"playback: {scene}", costs, round(FRAME, 1), ratio=ratio, frames_per_second=rate)
-    stop = threading.Event()
-    (worker := threading.Thread(target=keep_busy, args=[stop])).start()
+    worker = Task(keep_busy, print)
     costs, rate = play(window, 8)
-    stop.set()
-    worker.join()
+    worker.cancel()
+    worker.wait()
     for target, judged in [(5, "median"), (12, "p99")] if ratio == 1 else [(16.7, "p99")]:
         report("race frame, ten trails, worker busy", costs, target, judged, ratio=ratio, frames_per_second=rate)
 

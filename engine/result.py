@@ -76,6 +76,10 @@ class Result(ABC):
     def table(self) -> Columns:
         """The numbers behind the main plot."""
 
+    def warm_up(self) -> None:
+        """Fills the caches that drawing reads, so that on large data the GUI thread has nothing to compute."""
+        self.notes()
+
     def item_names(self, readout: str) -> tuple[str, ...]:
         """What the entries of a readout that is a list stand for, if they are not simply numbered."""
         return ()

@@ -11,6 +11,7 @@ from engine.errors import Cancelled, InputError, is_unwanted
 from engine.result import Lab, Result
 from engine.settings import Offer, Settings, merged
 from gui.tasks import fault
+from gui.turns import give_way
 
 # A job that is superseded may still deliver its first Result within this time, so that drags keep moving.
 GRACE = 0.2
@@ -85,6 +86,8 @@ class Jobs(QThread):
         started, next_report, offers = time.perf_counter(), 0.0, {}
 
         def is_over() -> bool:
+            if next_report:  # Until its first Result, the next frame is waiting for this job.
+                give_way()
             had_its_turn = next_report > 0 or time.perf_counter() > started + GRACE
             return ticket <= self._cancelled or (ticket < self.ticket and had_its_turn)
 
@@ -93,6 +96,7 @@ class Jobs(QThread):
             offers = settings.offers()
             for result in self._lab.run(settings):
                 if result.progress == 1 or time.perf_counter() >= next_report:
+                    result.warm_up()
                     self._report(Report(ticket, settings, merged(offers, result.offers()), result))
                     next_report = time.perf_counter() + BETWEEN_REPORTS
                 if is_over():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import Cancelled, InputError, is_unwanted, on_progress
 from engine.text import _
+from gui.turns import give_way
 from gui.widgets import label
 
 T = TypeVar("T")
@@ -31,7 +32,7 @@ class Task(QThread, Generic[T]):
         self.start()
 
     def run(self) -> None:
-        is_unwanted.set(lambda: self.is_cancelled)
+        is_unwanted.set(self._is_unwanted)
         on_progress.set(lambda done: setattr(self, "done", done))
         try:
             self._value = self._work()
@@ -40,6 +41,10 @@ class Task(QThread, Generic[T]):
         except Exception as error:
             logging.getLogger("fitlens").exception("A task failed")
             self._error = InputError(fault(error))
+
+    def _is_unwanted(self) -> bool:
+        give_way()
+        return self.is_cancelled
 
     def cancel(self) -> None:
         self.is_cancelled = True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, QMimeData, QSettings, QSize, Qt, QThread, QTimer
+from PySide6.QtCore import QDeadlineTimer, QEvent, QMimeData, QSettings, QSize, Qt, QThread, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
@@ -21,6 +21,7 @@ from gui.menus import Menus
 from gui.page import Page
 from gui.session import Session
 from gui.status import Notice
+from gui.turns import painting
 from gui.widgets import KEYBOARD_ONLY, row
 
 FAREWELL_MS = 300
@@ -137,6 +138,12 @@ class Window(QMainWindow):
     def keep_places(self) -> None:
         for page in self.pages.values():
             page.keep_place()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with painting():
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

@@ -15,6 +15,7 @@ from engine.arrays import Floats, Ints
 from engine.descent.optimizers import Descent
 from engine.descent.runner import SCHEDULES, Badge, Runner
 from engine.descent.surface import NO_VALUE, Point, Surface
+from engine.errors import checkpoint
 
 # A longer run keeps its first updates whole and samples the rest, so that memory stays bounded.
 MOST_KEPT = 20_000
@@ -152,6 +153,7 @@ class Run:
 
     def advance_to(self, updates: int) -> None:
         while not self._stop and (done := self._waypoints[-1].updates) < updates:
+            checkpoint()
             self._advance(min(CHUNK, updates - done))
 
     def _advance(self, count: int) -> None:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -32,12 +32,15 @@ class Cells:
     blocks: list[str] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[str]:
-        for block in self.blocks:
-            checkpoint()
-            yield from block.split(JOINT)
+        return chain.from_iterable(map(_split, self.blocks))
 
     def line_of(self, wanted: str) -> int:
         return int(self.lines[next(place for place, cell in enumerate(self) if cell == wanted)])
+
+
+def _split(block: str) -> list[str]:
+    checkpoint()
+    return block.split(JOINT)
 
 
 def decimal_mark(columns: list[Cells], separator: str) -> str:
@@ -102,7 +105,7 @@ def _paced(cells: Iterable[str]) -> Iterator[str]:
 
 
 def _decoded(cells: Cells, values: dict[str, float | None]) -> Floats:
-    return np.fromiter((values.get(cell, math.nan) for cell in cells), float, len(cells.lines))
+    return np.fromiter(map(values.get, cells, repeat(math.nan)), float, len(cells.lines))
 
 
 def _plain_numbers(cells: Cells, mark: str, gaps: frozenset[str]) -> Floats | None:

@@ -34,7 +34,7 @@ class Reader:
         self._notes: list[Note] = []
 
     def read(self) -> Table:
-        if not self.file.data.strip():
+        if not self.file.data or self.file.data.isspace():
             raise InputError(_("“{file}” is empty.").format(file=self.file.name))
         self._source = (Workbook if is_workbook(self.file) else TextFile)(self.file, self.reading, self.found)
         self._note_source()

@@ -41,12 +41,16 @@ class TextFile:
         return self._bytes.tell() / len(self._file.data)
 
     def _lines(self) -> Iterator[str]:
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
         self._bytes = io.BytesIO(self._file.data)
         text = io.TextIOWrapper(self._bytes, CODECS[self._encoding])
         try:
-            yield text.readline().lstrip("\ufeff").replace("\0", "")
-            for line in iter(text.readline, ""):
-                yield line.replace("\0", "")
+            while lines := text.readlines(20_000):
+                if "\0" in (block := "".join(lines)) or "\ufeff" in block:
+                    lines = [line.replace("\0", "").lstrip("\ufeff") for line in lines]
+                yield lines
         except UnicodeError as error:
             message = _("“{file}” is not in the encoding {encoding}.")
             raise InputError(message.format(file=self._file.name, encoding=self._encoding)) from error

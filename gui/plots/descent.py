@@ -3,7 +3,7 @@
 import math
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
@@ -56,7 +56,10 @@ class SurfacePlot(Plot[D]):
             lambda track, part: self.ground.path(track.x[part], track.y[part]),
             lambda track, part: self.ground.place(track.x[part], track.y[part]),
         )
-        self._is_orbiting = False
+        # While the relief keeps changing it is drawn roughly. This timer sharpens it once it rests.
+        self._unrest = QTimer(self, interval=150, singleShot=True)
+        self._unrest.timeout.connect(self._sharpen)
+        self._sight: object = None
 
     @property
     def in_relief(self) -> bool:
@@ -76,16 +79,26 @@ class SurfacePlot(Plot[D]):
 
     def prepare(self) -> None:
         super().prepare()
-        self._is_orbiting &= self.is_dragging
         surface = self.result.surface
         if self.in_relief:
             box = self.ground.box if self.is_dragging else self.result.box
-            fineness = 0.5 if self._is_orbiting else 1.5
-            ground: Ground = ReliefGround(surface, box, self.area, Eye(*self.frame.settings.camera), fineness)
+            eye = Eye(*self.frame.settings.camera)
+            if self._sight not in (None, (surface, box, eye)) and self.isVisible():
+                self._unrest.start()
+            self._sight = surface, box, eye
+            ground: Ground = ReliefGround(surface, box, self.area, eye, 0.5 if self._unrest.isActive() else 1.5)
         else:
+            self._sight = None
             ground = FlatGround(surface, Box(*self.xs.span, *self.ys.span), self.area)
         if ground != getattr(self, "ground", None):
             self.ground = ground
+
+    def _sharpen(self) -> None:
+        if self.is_dragging:
+            self._unrest.start()
+        elif self.isVisible():
+            self.prepare()
+            self.surface.update()
 
     def backdrop_key(self) -> object:
         return self.ground
@@ -171,7 +184,6 @@ class SurfacePlot(Plot[D]):
 
         def orbit(point: QPointF) -> None:
             moved = point - first
-            self._is_orbiting |= not moved.isNull()
             self.desk.edits.drag({"camera": eye.orbited(0.4 * moved.x(), 0.3 * moved.y())})
 
         return orbit

@@ -85,6 +85,9 @@ class RegressionResult(Result):
         readouts["ssr_share"] = judged.train.ssr / judged.train.sst if judged.train.sst else judged.train.r2
         return readouts | {"sst": judged.train.sst, "ssr": judged.train.ssr, "sse": judged.train.sse}
 
+    def warm_up(self) -> None:
+        _ready = self.notes(), self.readouts(), self.spans
+
     def item_names(self, readout: str) -> tuple[str, ...]:
         return power_names(self.points.features, 1 if self.own else self.settings.degree)
 

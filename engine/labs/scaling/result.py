@@ -101,6 +101,9 @@ class ScalingResult(Result):
             "shared_neighbours": self.shared_neighbours,
         }
 
+    def warm_up(self) -> None:
+        _ready = self.notes(), self.after.skews, self.histograms, self.scaled_spans
+
     def item_names(self, readout: str) -> tuple[str, ...]:
         return self.names
 
