@@ -25,7 +25,7 @@ class Session(QObject):
 
     def __init__(self, saved: dict[str, Tab] | None = None, current: str = next(iter(TITLES))) -> None:
         super().__init__()
-        self.history = QUndoStack(self)
+        self.history = QUndoStack(self, undoLimit=1000)
         self.saved, self.current = saved or {}, current
         self._states: dict[str, TabState] = {}
 

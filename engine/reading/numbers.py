@@ -29,10 +29,12 @@ _DATE = re.compile(
 
 
 def to_number(cell: str, mark: str) -> float | None:
-    """The figure in a cell whose decimal mark is `mark`. Accountants put a negative one in brackets."""
+    """The figure in a cell whose decimal mark is `mark`. Accountants write −3 as (3) or as 3-."""
     text = cell.strip().translate(_PLAIN_CHARACTERS)
     if text[:1] == "(" and text[-1:] == ")":
         text = "-" + text[1:-1]
+    elif text[-1:] == "-":
+        text = "-" + text[:-1]
     text = _UNITS.sub(r"\1", text)
     if not _SPELLINGS[mark].fullmatch(text):
         return None

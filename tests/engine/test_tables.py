@@ -46,6 +46,7 @@ def read(tmp_path):
         CLEAN.replace("1200.25", '"1,200.25"'),
         CLEAN.replace("-3", "−3").replace("4.125", "$4.125"),
         CLEAN.replace("-3", "(3)"),
+        CLEAN.replace("-3", "3-"),
         "dose,yield\n150%,1200.25\n250%,-3\n300 %,4.125\n475%,5",
         "# " + CLEAN.replace(",", " "),
         "Made on a Monday, in the rain\nby the second class\n\nData:  " + CLEAN.replace(",", "   "),
