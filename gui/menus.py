@@ -14,6 +14,7 @@ from engine.text import LANGUAGES, N_, _, language
 from gui import theme
 from gui.about import about
 from gui.dialogs import reporting, tell
+from gui.export import actions
 from gui.widgets import button, no_shortcut, row, tooltip
 
 if TYPE_CHECKING:
@@ -136,20 +137,18 @@ class Menus(QMenuBar):
         ):
             action.setEnabled(guide.lesson is not None)
         menu.addSeparator()
-        self._add(menu, _("&Copy as lesson step"), partial(self._export_with, "copy_as_step"))
+        self._add(menu, _("&Copy as lesson step"), partial(self._export_with, actions.copy_as_step))
 
     def _add_export(self, menu: QMenu) -> None:
-        self._add(menu, _("&Picture…"), partial(self._export_with, "export_picture", "png"), "Ctrl+E")
-        self._add(menu, _("&Copy the picture"), partial(self._export_with, "copy_picture"), "Ctrl+Shift+C")
-        self._add(menu, _("Playback as a &GIF…"), partial(self._export_with, "export_picture", "gif"))
+        self._add(menu, _("&Picture…"), partial(self._export_with, actions.export_picture, "png"), "Ctrl+E")
+        self._add(menu, _("&Copy the picture"), partial(self._export_with, actions.copy_picture), "Ctrl+Shift+C")
+        self._add(menu, _("Playback as a &GIF…"), partial(self._export_with, actions.export_picture, "gif"))
         menu.addSeparator()
-        self._add(menu, _("&Numbers as CSV…"), partial(self._export_with, "export_numbers"))
-        self._add(menu, _("&Show the code…"), partial(self._export_with, "show_code"))
+        self._add(menu, _("&Numbers as CSV…"), partial(self._export_with, actions.export_numbers))
+        self._add(menu, _("&Show the code…"), partial(self._export_with, actions.show_code))
 
-    def _export_with(self, name: str, *more: str) -> None:
-        from gui.export import actions  # It would slow the start.
-
-        getattr(actions, name)(self._window.page, self._window.notice, *more)
+    def _export_with(self, export: Callable[..., None], *more: str) -> None:
+        export(self._window.page, self._window.notice, *more)
 
     def corner(self) -> QWidget:
         looks = self._window.looks

@@ -1,6 +1,8 @@
 """Opens files of every kind, and guards the work that is not saved yet."""
 
 import contextlib
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -97,7 +99,8 @@ class Documents(QObject):
             self._import(File(_("Pasted table"), data.text().encode(errors="replace")), asks=True)
 
     def _import(self, file: File, asks: bool) -> None:
-        # Their libraries would slow the start.
+        # The reader's libraries would slow the start, and would stall the window if it imported them itself.
+        wait_for(self._window, _("Opening…"), partial(import_module, "engine.reading.reader"))
         from engine.reading.reader import Reader
         from gui.files.importer import Importer
 

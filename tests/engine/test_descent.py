@@ -309,3 +309,8 @@ def test_a_hill_hides_what_lies_behind_it():
     assert seen == [[True, True, False], [False, True, True], [True, True, True]]
     relief = render(hill, Eye(30, 50, 1), 400, 300, 300)
     assert relief.ground_at(*relief.project(0.3, 0.2)[:2]) == approx((0.3, 0.2), abs=0.01)
+
+
+def test_particles_that_fall_for_ever_stay_drawable():
+    frames = np.array(finish("saddle", surface="simple", noise=True, particles=50, steps=2000).swarm.frames)
+    assert 100 < np.nanmax(np.abs(frames)) < 1e6

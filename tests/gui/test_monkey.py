@@ -4,6 +4,7 @@ import os
 import random
 import re
 from collections import Counter
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -14,6 +15,7 @@ from engine.errors import InputError
 from engine.labs import TITLES
 from engine.lessons.lesson import built_in
 from gui.dialogs import reporting
+from gui.export import actions
 from gui.plots.canvas import Canvas
 from gui.widgets import Combo, Slider
 from tests.gui.driver import LEFT, file_named
@@ -40,7 +42,8 @@ NONSENSE = [
 ]
 KEYS = [Key.Key_Space, Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Tab, Key.Key_Return, Key.Key_Delete, Key.Key_N]
 KEYS += [Key.Key_Escape, Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp]
-EXPORTS = ["export_numbers", "show_code", "copy_picture", "copy_as_step"]
+EXPORTS = [actions.export_numbers, actions.show_code, actions.copy_picture, actions.copy_as_step]
+EXPORTS += [partial(actions.export_picture, kind=kind) for kind in ("png", "pdf")]
 
 
 class Monkey:
@@ -151,10 +154,7 @@ class Monkey:
         self.files = list(dict.fromkeys([*self.files, *self.folder.glob("saved.fitlens")]))
 
     def export(self):
-        self.guarded(
-            self.window.menus._export_with,
-            *self.rng.choice([*zip(EXPORTS), ("export_picture", "png"), ("export_picture", "pdf")]),
-        )
+        self.guarded(self.rng.choice(EXPORTS), self.app.page, self.window.notice)
 
     def answer_dialog(self):
         dialog = QApplication.activeModalWidget()

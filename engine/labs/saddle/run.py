@@ -105,8 +105,9 @@ def _swarm(settings: SaddleSettings, saddle: Saddle, course: Course) -> Iterator
     slope, random = across.slope_on(surface), stream(settings.seed, "swarm")
     x, y = np.full(count, course.start[0]), np.full(count, course.start[1])
     first_loss = float(surface.loss(*course.start))
+    far = np.array(surface.box.at(np.array([-1e4, 1e4]), np.array([-1e4, 1e4]))).T[..., None]
     stride = math.ceil(steps / MOST_FRAMES)
-    frames, escapes = [np.array([x, y], dtype=np.float32)], np.full(count, np.inf)
+    frames, escapes = [np.clip([x, y], *far).astype(np.float32)], np.full(count, np.inf)
     escapes[saddle.has_escaped(x, y, surface.loss(x, y), first_loss)] = 0
     noisy = settings.is_noisy_at(np.arange(steps)) | (not course.is_noisy)
     between_results = max(1, int(2000 / (60 + count / 25)))
@@ -116,6 +117,7 @@ def _swarm(settings: SaddleSettings, saddle: Saddle, course: Course) -> Iterator
             x, y = across.step(x, gx, rate), up.step(y, gy, rate)
             escapes[saddle.has_escaped(x, y, surface.loss(x, y), first_loss) & (escapes > step)] = step
             if step % stride == 0:
-                frames.append(np.array([x, y], dtype=np.float32))
+                # Those that have fallen far must still fit a float once they are turned into pixels.
+                frames.append(np.clip([x, y], *far).astype(np.float32))
         if step % between_results == 0 or step == steps:
             yield Swarm(step, tuple(frames), stride, np.sort(escapes), quiet_escape)
