@@ -23,7 +23,7 @@ _LIBRARIES = {
     "sklearn": "metrics model_selection",
     "sklearn.base": "BaseEstimator RegressorMixin",
     "sklearn.feature_selection": "SelectKBest f_classif f_regression",
-    "sklearn.linear_model": "ElasticNet LassoLars LogisticRegression Ridge",
+    "sklearn.linear_model": "ElasticNet LassoLars LinearRegression LogisticRegression Ridge",
     "sklearn.neighbors": "KNeighborsClassifier KNeighborsRegressor",
     "sklearn.pipeline": "make_pipeline",
     "sklearn.preprocessing": "FunctionTransformer MinMaxScaler RobustScaler StandardScaler",
@@ -106,7 +106,9 @@ def pipeline(model: Model, sample: Sample, mix: float = 0.5, first: str = "", kn
         "svm": "SVC(C={c})",
     }["polynomial" if model.degree == 0 and model.name in ("ridge", "lasso") else model.name].format(**values)
     steps = [first] if first else []
-    if not last.startswith("LeastSquares"):
+    if last == "LeastSquares(1)":
+        steps, last = [*steps, "StandardScaler()"], "LinearRegression()"
+    elif not last.startswith("LeastSquares"):
         if model.degree > 1 and model.name in ("ridge", "lasso", "elastic-net"):
             steps.append(f"FunctionTransformer(lambda X: powers(X, {model.degree}))")
         steps += ["StandardScaler()"] * model.standardize

@@ -53,8 +53,13 @@ class Animation:
         """Needs no Qt, so it can run in a thread."""
         frames, count = self._frames, len(self._frames)
         # One palette for all, so that what stands still does not flicker and is stored once.
-        samples = np.vstack([np.asarray(frames[place])[::2, ::2] for place in (0, count // 2, -1)])
-        palette = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE)
+        samples = Image.fromarray(np.vstack([np.asarray(frames[place])[::2, ::2] for place in (0, count // 2, -1)]))
+        # The commonest colours keep the surface smooth, and the most unlike ones keep the marks true.
+        methods = (Image.Quantize.MEDIANCUT, 130), (Image.Quantize.MAXCOVERAGE, 120)
+        palette = Image.new("P", (1, 1))
+        palette.putpalette(
+            [part for method, size in methods for part in samples.quantize(size, method).getpalette() or []]
+        )
 
         def reduced() -> Iterator[Image.Image]:
             for place in range(count):
@@ -64,6 +69,4 @@ class Animation:
         durations = [max(20, round(1000 * self._seconds / count))] * (count - 1) + [LAST_FRAME_MS]
         pictures = reduced()
         with replacing(path) as file:
-            next(pictures).save(
-                file, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0, optimize=False
-            )
+            next(pictures).save(file, "GIF", save_all=True, append_images=pictures, duration=durations, loop=0)

@@ -41,7 +41,7 @@ def _add_fit(script: Script, result: RegressionResult) -> None:
     script.add(f"""
         model = {pipeline(model, result.points)}.fit(X[train], y[train])
         predicted, fit = model.predict(X), model[-1]""")
-    if is_lasso:
+    if is_lasso or settings.degree == 1:
         script.add("""
             weights = fit.coef_ / model[-2].scale_  # In the original units.
             intercept = fit.intercept_ - weights @ model[-2].mean_""")
