@@ -8,10 +8,11 @@ from engine.text import _
 
 SET_AT = 20
 LONGEST = 300
-_LETTERS = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi omega Delta Sigma Omega"
+_LETTERS = "alpha beta gamma delta epsilon varepsilon eta theta kappa lambda mu nu pi rho sigma tau phi omega"
+_CAPITALS = "Delta Sigma Omega"
 _SIGNS = "cdot times pm le ge ne approx to leftarrow rightarrow infty in partial nabla sum prod ldots cdots mid"
 _SHAPES = "frac sqrt hat bar tilde overline left right quad qquad text mathrm mathbf mathbb min max log exp sin cos"
-COMMANDS = frozenset(f"{_LETTERS} {_SIGNS} {_SHAPES}".split())
+COMMANDS = frozenset(f"{_LETTERS} {_CAPITALS} {_SIGNS} {_SHAPES}".split())
 
 
 @lru_cache(256)

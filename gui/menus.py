@@ -157,22 +157,22 @@ class Menus(QMenuBar):
             "lessons": button(_("Lessons"), role="corner"),
             "present": button(_("End") if looks.is_presenting else _("Present"), looks.toggle_presenting, "corner"),
             "export": button(_("Export"), role="corner"),
+            "controls": button(_("Controls"), looks.toggle_controls, "corner"),
             "language": button("EN / 中文", partial(looks.set_language, other), "corner"),
         }
         hints = [
             _("Learn the subject step by step."),
             _("Full screen and large type, for a projector (F5)."),
             _("Take a picture, the numbers or the code with you."),
+            _("Show the controls, or tuck them away (F6)."),
             _("Switch between English and Chinese."),
         ]
         self.buttons["lessons"].setMenu(self._lessons)
         self.buttons["export"].setMenu(self._export)
-        if looks.is_presenting:
-            self.buttons["export"] = button(_("Controls"), looks.toggle_controls, "corner")
-            hints[2] = _("Show the controls, or tuck them away (F6).")
         for made, hint in zip(self.buttons.values(), hints, strict=True):
             made.setToolTip(tooltip(hint))
         corner = QWidget()
         corner.setLayout(layout := row(*self.buttons.values(), spacing=5))
         layout.setContentsMargins(0, 0, theme.px(10), theme.px(5))
+        self.buttons["export"].setHidden(looks.is_presenting)
         return corner

@@ -128,7 +128,10 @@ class Window(QMainWindow):
             self.page.setFocus()
 
     def arrange_page(self) -> None:
-        self.page.sidebar.setHidden(not self.looks.shows_controls or self.guide.lesson is not None)
+        # A lesson's step brings its own controls.
+        in_lesson = self.guide.lesson is not None
+        self.page.sidebar.setHidden(in_lesson or not self.looks.shows_controls)
+        self.menus.buttons["controls"].setHidden(in_lesson or not self.looks.is_presenting)
         self.page.hide_answers(self.hides_answers)
 
     def hide_answers(self, hides: bool) -> None:

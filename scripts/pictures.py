@@ -43,6 +43,7 @@ if __name__ == "__main__":
         picture(window, FOLDER / "race.png", 8)
         save_picture(window.page, USUAL.replace(kind="gif", width=980, height=580), FOLDER / "race.gif")
         dialog = Importer(window, File("exam.csv", TABLE.encode()))
+        dialog.resize(1150, 580)
         dialog.show()
         while dialog.is_busy:
             QTest.qWait(50)

@@ -7,26 +7,36 @@ import numpy as np
 
 from engine.data.table import Column
 
+# So few values may be a measurement that happens to go up by one, or the codes of groups.
+FEW = 20
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|no\.?|nr\.?)|id[\W_].*|index|idx|row(\W?(names?|num(ber)?))?|obs(ervation)?|serial|s/n|#|unnamed.*)"
     r"|.*[a-z]I[dD]|.*[编序学]号"
 )
+_STEP_NAME = re.compile(
+    r"(?i)(x\d*|t|n|time|age|step|second|minute|hour|day|week|month|year)s?([\W_].*)?|.*(时间|天|周|月|年)数?"
+)
 _DATE_NAME = re.compile(r"(?i)(.*[\W_])?(date|datum|dob)([\W_].*)?|.*日期")
 
 
-def with_kind(column: Column, is_named: bool, may_count_rows: bool) -> Column:
-    """`may_count_rows` says that an unnamed column stands where row numbers would."""
+def with_kind(column: Column, is_named: bool, has_header: bool, is_first: bool, width: int) -> Column:
     if column.kind or not column.is_whole or not len(column.levels):
         return column
-    kind = "id" if _is_id(column, is_named, may_count_rows) else "date" if _is_dated(column) else ""
+    are_distinct = len(column.levels) == np.isfinite(column.values).sum()
+    # Of two columns, the first is the only feature there can be.
+    counts_rows = is_first and width > 2 and _counts_up(column)
+    if not is_named:
+        is_id = counts_rows or (is_first and has_header and are_distinct)
+    elif _ID_NAME.fullmatch(column.name):
+        is_id = are_distinct or len(column.levels) > FEW
+    else:
+        is_id = counts_rows and not column.labels and len(column.levels) > FEW and not _STEP_NAME.fullmatch(column.name)
+    kind = "id" if is_id else "date" if _is_dated(column) else ""
     return dataclasses.replace(column, kind=kind) if kind else column
 
 
-def _is_id(column: Column, is_named: bool, may_count_rows: bool) -> bool:
-    are_distinct = len(column.levels) == np.isfinite(column.values).sum()
-    if not is_named:
-        return may_count_rows and are_distinct
-    return _ID_NAME.fullmatch(column.name) is not None and (are_distinct or len(column.levels) > 20)
+def _counts_up(column: Column) -> bool:
+    return column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
 
 
 def _is_dated(column: Column) -> bool:

@@ -124,8 +124,7 @@ class Reader:
             cells.blocks.clear()
             if codes and not column.labels:
                 column.values[np.isin(column.values, codes)] = np.nan
-            counts_rows = layout.has_header or (len(filled) > 2 and _counts_up(column))
-            columns.append(with_kind(column, bool(given), place == 0 and counts_rows))
+            columns.append(with_kind(column, bool(given), layout.has_header, place == 0, len(filled)))
             self._notes += notes
         return tuple(columns)
 
@@ -138,10 +137,6 @@ class Reader:
         elif any("," in cell and to_number(cell, mark) for _line, cells in self.head[-200:] for cell in cells):
             self._notes.append(Note("thousands-comma"))
         return mark
-
-
-def _counts_up(column: Column) -> bool:
-    return column.values[0] in (0, 1) and bool((np.diff(column.values) == 1).all())
 
 
 def _check_widths(rows: list[Row], names: list[str]) -> None:

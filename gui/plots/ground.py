@@ -33,7 +33,9 @@ class FlatGround:
     box: Box
     area: QRectF
 
+    @np.errstate(over="ignore")
     def place(self, x: Real, y: Real) -> tuple[Real, Real]:
+        """Infinite for a runner that has diverged far enough. The canvas cuts such lines short."""
         across, up = self.box.shares(x, y)
         return self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
 

@@ -297,6 +297,19 @@ def test_columns_that_would_spoil_a_model_are_left_out_and_said(report, tmp_path
     } <= set(found["notes"])
 
 
+@pytest.mark.parametrize(
+    ("name", "first", "is_id"),
+    [("Plot", 1, True), ("样本", 0, True), ("day", 1, False), ("x", 0, False), ("dose", 5, False)],
+)
+def test_a_first_column_that_counts_the_rows_is_no_feature_unless_it_counts_time(report, tmp_path, name, first, is_id):
+    (tmp_path / "t.csv").write_text(
+        f"{name},heat,crop\n" + "".join(f"{first + row},{row % 7}.5,{row % 4}.5\n" for row in range(30)), "utf-8"
+    )
+    found = report("regularization --data", tmp_path / "t.csv")
+    assert found["settings"]["features"] == (["heat"] if is_id else [name, "heat"])
+    assert (f"Left out as row numbers or IDs: {name}." in found["notes"]) == is_id
+
+
 def test_whole_numbers_with_no_header_are_no_ids(readouts, tmp_path):
     (tmp_path / "t.txt").write_text("1,3\n2,5\n3,7\n4,9\n")
     assert readouts("regression --test-share 0 --data", tmp_path / "t.txt")["weights"] == approx([2])
