@@ -75,11 +75,11 @@ def megabytes():
     return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def tour(window):
+def tour(window, turn):
     for name in TITLES:
         window.show_tab(name)
         page = window.page
-        page.choose_example(rng.choice(list(page.lab.examples)))
+        page.choose_example(list(page.lab.examples)[turn % len(page.lab.examples)])
         window.settle()
         page.playback.play()
         window.pause(400)
@@ -95,11 +95,11 @@ def tour(window):
 
 
 def soak(minutes=20):
-    """The first three minutes, in which the caches fill, come on top and are reported apart."""
+    """The first three minutes, in which each example has its turn and the caches fill, come on top."""
     with bench_window() as window:
         started, samples = time.perf_counter(), []
         while (now := (time.perf_counter() - started) / 60) < minutes + 3:
-            tour(window)
+            tour(window, len(samples))
             samples.append((now, megabytes()))
     at, sizes = np.transpose(samples)
     first, last = np.median(sizes[(at > 2) & (at < 4)]), np.median(sizes[at > at[-1] - 2])

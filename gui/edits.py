@@ -44,7 +44,14 @@ class Edits(QObject):
         self._push(settings, object())
 
     def _push(self, new: Settings, gesture: object) -> None:
-        if new != self.settings:
+        if new == self.settings:
+            return
+        # Not Qt's own merging: PySide never frees a command that was merged away.
+        last = self._history.command(self._history.count() - 1)
+        if isinstance(last, _Change) and last.gesture == gesture and not self._history.canRedo():
+            last.new = self.settings = new
+            self.changed.emit()
+        else:
             self._history.push(_Change(self, new, gesture))
 
 
@@ -53,15 +60,6 @@ class _Change(QUndoCommand):
         super().__init__()
         self.edits, self.old, self.new, self.gesture = edits, edits.settings, new, gesture
         self._is_fresh = True
-
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Change) or other.gesture != self.gesture:
-            return False
-        self.new = other.new
-        return True
 
     def redo(self) -> None:
         self._go_to(self.new)

@@ -1,6 +1,7 @@
 """One piece of work off the GUI thread, such as reading a file."""
 
 import logging
+import re
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -65,7 +66,11 @@ class Task(QThread, Generic[T]):
 
 def fault(error: BaseException) -> str:
     message = _("This did not work, through a fault in fitlens ({cause}). Your work is unharmed.")
-    return message.format(cause=str(error)[:200] or type(error).__name__)
+    while isinstance(error, SystemError) and error.__cause__:
+        error = error.__cause__
+    # PySide wraps an error once for each Qt call that it passes through. The log keeps those.
+    cause = re.sub(r"Error calling Python override of \S+ ", "", str(error))
+    return message.format(cause=cause[:200] or type(error).__name__)
 
 
 def progress_dialog(parent: QWidget, title: str) -> QProgressDialog:

@@ -126,7 +126,7 @@ def documented_commands():
     return [
         line
         for page in pages
-        for line in re.findall(r"^fitlens ((?:run [a-z]|lessons).*?)(?: +#.*)?$", page.read_text("utf-8"), re.M)
+        for line in re.findall(r"^fitlens ((?:run|lessons) [a-z-].*?)(?: +#.*)?$", page.read_text("utf-8"), re.M)
     ]
 
 

@@ -1,10 +1,12 @@
 """The window and the page, which all tabs share."""
 
 import dataclasses
+import gc
 import threading
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QUndoCommand
 
 from engine.errors import checkpoint
 from gui import theme
@@ -49,6 +51,17 @@ def test_a_hidden_tab_stops_its_playback_and_its_job(app):
     assert race.jobs.take() is None
     app.press(Key.Key_1, control=True)
     app.wait(lambda: race.result is not reached)
+
+
+def test_a_drag_leaves_one_entry_in_memory(app):
+    def entries():
+        gc.collect()
+        return sum(isinstance(one, QUndoCommand) for one in gc.get_objects())
+
+    app.open_tab("classification")
+    before = entries()
+    app.slide(app.editor("separation").slider, 0.8)
+    assert entries() <= before + 1
 
 
 def test_one_drag_is_one_undo_and_undo_finds_its_tab(app):
@@ -122,7 +135,7 @@ def test_slow_work_shows_progress_marks_the_picture_and_can_be_cancelled(app):
     go = stall(page)
     app.type("degree", "2")
     assert page.progress.isHidden()
-    app.wait(lambda: page.progress.isVisible())
+    app.wait(lambda: page.progress.isVisible() and page.stage.view.veil.text)
     assert (page.stage.view.veil.text, page.result) == ("Out of date", old)
     app.click(page.progress.cancel_button)
     go.set()
