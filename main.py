@@ -40,6 +40,8 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         print(f"fitlens: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        return 1  # The reader, such as `head`, has had enough.
 
 
 def open_window(arguments: list[str], language: str | None) -> int:

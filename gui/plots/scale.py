@@ -54,11 +54,12 @@ class Scale:
 
 
 def _decades(low: float, high: float, most: int, steps: tuple[int, ...]) -> list[float]:
+    low, high = low * 0.999, high * 1.001  # A tick just outside an end still belongs to it.
     first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
     inside = math.floor(math.log10(high) + 1e-9) - math.ceil(math.log10(low) - 1e-9) + 1
     stride = max(1, math.ceil(inside / most))
     values = (float(f"{step}e{power}") for power in range(first, last + 1) if power % stride == 0 for step in steps)
-    return [value for value in values if low * 0.999 <= value <= high * 1.001]
+    return [value for value in values if low <= value <= high]
 
 
 def _even(low: float, high: float, most: int, least_step: float) -> Ticks:
