@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.libraries import SKLEARN_PARTS, sklearn, use_one_core
 from gui.dialogs import reporting
-from gui.tasks import fault
+from gui.faults import fault
 from gui.window import Window
 
 

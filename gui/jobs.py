@@ -10,7 +10,7 @@ from PySide6.QtCore import QThread, Signal
 from engine.errors import Cancelled, InputError, is_unwanted
 from engine.result import Lab, Result
 from engine.settings import Offer, Settings, merged
-from gui.tasks import fault
+from gui.faults import fault
 from gui.turns import give_way
 
 # A job that is superseded may still deliver its first Result within this time, so that drags keep moving.

@@ -1,7 +1,6 @@
 """One piece of work off the GUI thread, such as reading a file."""
 
 import logging
-import re
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from engine.errors import Cancelled, InputError, is_unwanted, on_progress
 from engine.text import _
+from gui.faults import fault
 from gui.turns import give_way
 from gui.widgets import label
 
@@ -62,15 +62,6 @@ class Task(QThread, Generic[T]):
         del self._work, self._then
         if not self.is_cancelled:
             then(self)
-
-
-def fault(error: BaseException) -> str:
-    message = _("This did not work, through a fault in fitlens ({cause}). Your work is unharmed.")
-    while isinstance(error, SystemError) and error.__cause__:
-        error = error.__cause__
-    # PySide wraps an error once for each Qt call that it passes through. The log keeps those.
-    cause = re.sub(r"Error calling Python override of \S+ ", "", str(error))
-    return message.format(cause=cause[:200] or type(error).__name__)
 
 
 def progress_dialog(parent: QWidget, title: str) -> QProgressDialog:

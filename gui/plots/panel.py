@@ -23,6 +23,7 @@ from engine.settings import Settings
 from engine.text import _
 from gui import theme
 from gui.edits import Edits
+from gui.faults import contained
 from gui.plots.canvas import Canvas
 from gui.plots.legend import Key, draw_legend
 from gui.plots.pointer import Drag, Pointer
@@ -232,7 +233,7 @@ class Panel(QWidget, Generic[R]):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         zoom, edge = self.desk.zoom, round(8 * self.desk.zoom)
-        with QPainter(self) as painter:
+        with contained(), QPainter(self) as painter:
             is_inside = self.rect().adjusted(edge, 3, -edge, -3).contains(event.rect())
             painter.scale(zoom, zoom)
             area = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
@@ -282,7 +283,7 @@ class _Body(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with contained(), QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.current().card)
             painter.scale(self._zoom, self._zoom)
             self._paint(painter)

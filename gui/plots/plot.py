@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QWidget
 from engine.arrays import Floats, Real
 from engine.text import number
 from gui import theme
+from gui.faults import contained
 from gui.plots.canvas import Canvas
 from gui.plots.panel import Panel, R
 from gui.plots.scale import Scale, Ticks
@@ -33,7 +34,8 @@ class _Marks(QGraphicsItem):
         return QRectF(0, 0, 1e4, 1e4)
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        self._paint(painter)
+        with contained():
+            self._paint(painter)
 
 
 class Plot(Panel[R]):
