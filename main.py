@@ -67,6 +67,7 @@ def run_lab(arguments: list[str]) -> int:
 
     from engine import command
     from engine.libraries import use_one_core
+    from engine.report import as_json, as_text, report
 
     lab = load_lab(name)
     parser = Parser(f"fitlens run {name}", _(TITLES[name]), "%(prog)s [options]")
@@ -86,8 +87,8 @@ def run_lab(arguments: list[str]) -> int:
         at = next(place for place in (flags.at, start.at, timeline.rest) if place is not None)
         save_from_flags(name, result, timeline.rest if timeline.edit_for else min(max(at, 0), timeline.end), flags)
     command.write_files(name, result, flags)
-    found = command.report(result, given, timeline.rest)
-    print(command.as_json(found) if flags.json else command.as_text(found))
+    found = report(result, given, timeline.rest)
+    print(as_json(found) if flags.json else as_text(found))
     return 0
 
 

@@ -10,7 +10,8 @@ from frames import settings_of
 from engine.data import sources
 from engine.export.numbers import save_numbers
 from engine.export.script import write_script
-from gui.export.actions import USUAL, save_picture
+from gui.export.actions import save_picture
+from gui.export.dialogs import USUAL
 
 # Rows, columns, separator and the target in milliseconds.
 TABLES = {

@@ -15,7 +15,8 @@ from gui import theme
 from gui.about import about
 from gui.dialogs import reporting, tell
 from gui.export import actions
-from gui.widgets import button, no_shortcut, row, tooltip
+from gui.layouts import row
+from gui.widgets import button, no_shortcut, tooltip
 
 if TYPE_CHECKING:
     from gui.window import Window

@@ -17,14 +17,14 @@ from engine.text import _
 from gui import theme
 from gui.form.form import Form
 from gui.jobs import Jobs, Report
+from gui.layouts import column, row
 from gui.playback import Playback
-from gui.plots.panel import Desk, Frame
+from gui.plots.desk import Desk, Frame
 from gui.session import TabState
 from gui.sidebar import Sidebar
 from gui.stage import Stage
 from gui.status import Progress
 from gui.tasks import PATIENCE_MS
-from gui.widgets import column, row
 
 
 class Page(QWidget):

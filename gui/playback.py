@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFrame, QPushButton
 from engine.result import Timeline
 from engine.text import _
 from gui import theme
+from gui.layouts import row
 from gui.plots.text import Fit
-from gui.widgets import Combo, Slider, Text, button, row, tooltip
+from gui.widgets import Combo, Slider, Text, button, tooltip
 
 FRAME_MS = 16
 SPEEDS = ("0.1", "0.25", "0.5", "1", "2", "4")

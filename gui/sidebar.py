@@ -9,7 +9,8 @@ from engine.settings import Settings
 from engine.text import _
 from gui import theme
 from gui.form.form import Form
-from gui.widgets import Combo, button, column, label, row, scroll_area, tooltip
+from gui.layouts import column, row, scroll_area
+from gui.widgets import Combo, button, label, tooltip
 
 WIDTH = 266
 

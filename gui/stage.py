@@ -5,11 +5,12 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from engine.text import _
-from gui.plots.panel import Desk, Frame
+from gui.layouts import column, row
+from gui.plots.desk import Desk, Frame
 from gui.plots.text import Fit
 from gui.plots.view import View
 from gui.views import load_view
-from gui.widgets import Text, column, row, tooltip
+from gui.widgets import Text, tooltip
 
 HEADLINE, NOTES = Fit(19, 11, 48), Fit(12, 10, 36)
 

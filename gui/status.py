@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QProgressBar, QWidget
 from engine.text import _
 from gui import theme
 from gui.dialogs import reporting
-from gui.widgets import button, label, row, tooltip
+from gui.layouts import row
+from gui.widgets import button, label, tooltip
 
 
 class Progress(QWidget):

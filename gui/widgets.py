@@ -6,16 +6,12 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QHBoxLayout,
     QLabel,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSlider,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -48,36 +44,6 @@ def button(text: str, action: Callable[[], object] | None = None, role: str = ""
     if action:
         made.clicked.connect(lambda: action())
     return made
-
-
-def _filled(layout: QBoxLayout, parts: tuple[QWidget | QBoxLayout | None, ...], spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(theme.px(spacing))
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QWidget):
-            layout.addWidget(part)
-        else:
-            layout.addLayout(part)
-    return layout
-
-
-def row(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QBoxLayout:
-    """None is a stretch."""
-    return _filled(QHBoxLayout(), parts, spacing)
-
-
-def column(*parts: QWidget | QBoxLayout | None, spacing: int = 2) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, spacing)
-
-
-def scroll_area() -> QScrollArea:
-    """It scrolls up and down only."""
-    area = QScrollArea(widgetResizable=True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
 
 
 def zoomed(painter: QPainter, widget: QWidget) -> QRectF:

@@ -14,6 +14,7 @@ from gui import tasks, theme
 from gui.dialogs import reporting
 from gui.files.documents import Documents
 from gui.jobs import Jobs
+from gui.layouts import row
 from gui.lessons.guide import Guide
 from gui.lessons.panel import LessonPanel
 from gui.looks import LEAST_HEIGHT, LEAST_WIDTH, Looks
@@ -22,7 +23,7 @@ from gui.page import Page
 from gui.session import Session
 from gui.status import Notice
 from gui.turns import painting
-from gui.widgets import KEYBOARD_ONLY, row
+from gui.widgets import KEYBOARD_ONLY
 
 FAREWELL_MS = 300
 

@@ -9,7 +9,8 @@ from gallery import fresh_window, picture
 from PySide6.QtTest import QTest
 
 from engine.reading.file import File
-from gui.export.actions import USUAL, save_picture
+from gui.export.actions import save_picture
+from gui.export.dialogs import USUAL
 from gui.files.importer import Importer
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"

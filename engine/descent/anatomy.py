@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.arrays import Ints
+from engine.box import Point
 from engine.descent.fits import Fit
 from engine.descent.optimizers import Adam, Momentum
-from engine.descent.surface import Point
 from engine.descent.track import Track
 
 _SYMBOLS = {"beta": "β", "rho": "ρ", "weight_decay": "λ"}

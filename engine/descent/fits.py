@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from engine.arrays import Floats, Ints, Real, stream
+from engine.box import Box, Point
 from engine.data.sample import Sample
-from engine.descent.surface import Box, Point, Surface
+from engine.descent.surface import Surface
 from engine.scaling import Scaler
 from engine.text import N_
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.descent.surface import Box, FormulaSurface, Point, Surface
+from engine.box import Box, Point
+from engine.descent.formula_surface import FormulaSurface
+from engine.descent.surface import Surface
 from engine.descent.track import Course, Track
 from engine.result import Columns, Result
 from engine.settings import Offer

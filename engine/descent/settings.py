@@ -1,14 +1,17 @@
 """The settings that the race and the saddle share."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
 
+from engine.box import Box, Point
 from engine.controls import Number, Numbers, Pick, Switch
 from engine.descent.formula import FormulaText
+from engine.descent.formula_surface import FormulaSurface
 from engine.descent.relief import Camera
 from engine.descent.runner import RATE, ROSTER, SCHEDULE, Runner, roster
-from engine.descent.surface import Box, FormulaSurface, Point, Surface, ViewRange
+from engine.descent.surface import Surface
 from engine.errors import InputError
 from engine.settings import Settings
 from engine.text import N_, _
@@ -18,6 +21,15 @@ FORMULA = FormulaText(N_("Formula"), N_("A surface in x and y, such as x^2 - y^2
 STEPS = Number(
     N_("Steps"), N_("How many updates each runner makes."), 1, 1_000_000, log=True, whole=True, slider=(10, 5000)
 )
+
+
+@dataclass(frozen=True, eq=False)
+class ViewRange(Numbers):
+    def check(self, value: tuple[float, ...]) -> None:
+        super().check(value)
+        box = Box(*value)
+        if min(box.width, box.height) < max(1e-9, 1e-9 * max(map(abs, box))):
+            raise self.refusal(_("x from, x to, y from, y to, each pair rising"), self.show(value))
 
 
 class DescentSettings(Settings):

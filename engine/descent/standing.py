@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.descent.surface import Point, Surface
+from engine.box import Point
+from engine.descent.surface import Surface
 from engine.descent.track import Track
 from engine.text import N_, _, listed, ngettext, number
 

@@ -6,18 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats, Real, Span
-from engine.controls import Numbers
-from engine.descent.expression import FOR_ARRAYS, FOR_FLOATS, Library, as_function
-from engine.descent.formula import read_formula
-from engine.errors import InputError
-from engine.text import N_, _
+from engine.box import Box, Point
+from engine.text import N_
 
-Point = tuple[float, float]
 # What the float functions raise where a formula has no value.
 NO_VALUE = (ArithmeticError, ValueError)
 VERDICTS = {
@@ -26,60 +22,6 @@ VERDICTS = {
     "saddle": N_("saddle"),
     "degenerate": N_("degenerate"),
 }
-
-
-class Box(NamedTuple):
-    left: float
-    right: float
-    bottom: float
-    top: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    @property
-    def spans(self) -> tuple[Span, Span]:
-        return (self.left, self.right), (self.bottom, self.top)
-
-    def at(self, across: Real, up: Real) -> tuple[Real, Real]:
-        return self.left + across * self.width, self.bottom + up * self.height
-
-    def shares(self, x: Real, y: Real) -> tuple[Real, Real]:
-        return (x - self.left) / self.width, (y - self.bottom) / self.height
-
-    def grid(self, count: int) -> tuple[Floats, Floats]:
-        steps = np.linspace(0, 1, count)
-        return self.at(steps[None, :], steps[:, None])
-
-    def rounded(self, point: Point) -> Point:
-        """Without the digits that a pointer cannot mean."""
-        x, y = (
-            round(value, 3 - math.floor(math.log10(side)))
-            for value, side in zip(point, (self.width, self.height), strict=True)
-        )
-        return x, y
-
-    def holding(self, point: Point) -> "Box":
-        """This box, widened about its centre if the point lies outside."""
-        reach = max(abs(share - 0.5) for share in self.shares(*point))
-        if reach <= 0.5:
-            return self
-        (left, bottom), (right, top) = (self.at(*[0.5 + side * reach] * 2) for side in (-1.1, 1.1))
-        return Box(left, right, bottom, top)
-
-
-@dataclass(frozen=True, eq=False)
-class ViewRange(Numbers):
-    def check(self, value: tuple[float, ...]) -> None:
-        super().check(value)
-        box = Box(*value)
-        if min(box.width, box.height) < max(1e-9, 1e-9 * max(map(abs, box))):
-            raise self.refusal(_("x from, x to, y from, y to, each pair rising"), self.show(value))
 
 
 @dataclass(frozen=True)
@@ -212,70 +154,3 @@ class Surface(ABC):
             return None
         high, low = self.curvature(self.minimum).values
         return high / low if low > 1e-14 * high else None
-
-
-class FormulaSurface(Surface):
-    """It has no rows. Its batches are pairs of noise, which are added to the gradient."""
-
-    everything = (0.0, 0.0)
-
-    def __init__(
-        self,
-        text: str,
-        box: Box,
-        start: Point | None = None,
-        plain_rate: float | None = None,
-        library: Library = FOR_FLOATS,
-    ) -> None:
-        formula = read_formula(text)
-        self.text, self.box = text, box
-        self.equal_axes = 0.5 <= box.width / box.height <= 2
-        self.is_quadratic = all(node.value is not None for node in formula.hessian)
-        self._loss = as_function(formula.value, FOR_ARRAYS)
-        self._dx, self._dy = (as_function(node, library) for node in formula.gradient)
-        self._second = [as_function(node, library) for node in formula.hessian]
-        if np.isnan(self.survey).all():
-            raise InputError(_("The formula has no value anywhere in the view range."))
-        if self.levels[0] == self.levels[1]:
-            raise InputError(_("The formula has the same value all over the view, so there is no slope to follow."))
-        self.start = start or self._high_point()
-        self.plain_rate = plain_rate or self._gentle_rate()
-
-    def cost(self, batch_size: int) -> float:
-        return 1 + sum(node.size for node in read_formula(self.text).gradient) / 20
-
-    @cached_property
-    def for_swarm(self) -> "FormulaSurface":
-        return FormulaSurface(self.text, self.box, self.start, self.plain_rate, FOR_ARRAYS)
-
-    def loss(self, x: Real, y: Real) -> Real:
-        with np.errstate(all="ignore"):
-            return self._loss(x, y) + np.zeros(np.broadcast(x, y).shape)
-
-    def sketch(self, x: Floats, y: Floats) -> Floats:
-        loss = self.loss(x, y)
-        return np.where(np.abs(loss) < 1e150, loss, np.nan)
-
-    def gradient(self, x: Real, y: Real, batch: tuple[Real, Real]) -> tuple[Real, Real]:
-        return self._dx(x, y) + batch[0], self._dy(x, y) + batch[1]
-
-    def hessian(self, x: Real, y: Real) -> tuple[Real, Real, Real]:
-        xx, xy, yy = self._second
-        return xx(x, y), xy(x, y), yy(x, y)
-
-    def _high_point(self) -> Point:
-        """A start high on the surface, clear of the edges and off the axes of symmetry."""
-        inner = np.full_like(self.survey, np.nan)
-        inner[7:-7:2, 7:-7:2] = self.survey[7:-7:2, 7:-7:2]
-        heights = self.survey if np.isnan(inner).all() else inner
-        target = np.nanquantile(heights, 0.97)
-        row, column = np.unravel_index(np.nanargmin(np.abs(heights - target)), heights.shape)
-        return self.box.at(int(column) / 64, int(row) / 64)
-
-    def _gentle_rate(self) -> float:
-        """Crosses the view in some dozens of steps, and stays stable where it curves most."""
-        steps = self.box.width / 64, self.box.height / 64
-        bends = [np.diff(self.survey, 2, axis).ravel() / step**2 for axis, step in zip((1, 0), steps, strict=True)]
-        known = np.abs(np.nan_to_num(np.concatenate(bends)))
-        overall = (self.levels[1] - self.levels[0]) / min(self.box.width, self.box.height) ** 2
-        return 0.2 / max(float(np.quantile(known, 0.9)), 4 * overall)

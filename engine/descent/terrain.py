@@ -7,7 +7,9 @@ import contourpy
 import numpy as np
 
 from engine.arrays import Floats
-from engine.descent.surface import Box, FormulaSurface, Surface
+from engine.box import Box
+from engine.descent.formula_surface import FormulaSurface
+from engine.descent.surface import Surface
 
 CONTOURS = 14
 

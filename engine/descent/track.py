@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.box import Point
 from engine.descent.optimizers import Descent
 from engine.descent.runner import SCHEDULES, Badge, Runner
-from engine.descent.surface import NO_VALUE, Point, Surface
+from engine.descent.surface import NO_VALUE, Surface
 from engine.errors import checkpoint
 
 # A longer run keeps its first updates whole and samples the rest, so that memory stays bounded.

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from engine.command import report
 from engine.errors import InputError, checkpoint
 from engine.labs import load_lab
 from engine.lessons.claims import Claim, Facts, objection
 from engine.lessons.lesson import Lesson, Step, Text, changed, located, where
 from engine.lessons.prose import blocks, filled
+from engine.report import report
 from engine.result import Result
 from engine.settings import Settings
 from engine.text import _, listed

@@ -14,7 +14,7 @@ from engine.result import Result, Timeline
 from engine.text import _
 from gui.export.figure import Figure
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 
 MOST_FRAMES = 80
 MOST_PIXELS = 1920 * 1200

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QPainterPath
 
 from engine.arrays import Floats, Real
 from gui import theme
-from gui.plots.canvas import Canvas, outline
+from gui.plots.canvas import Canvas
+from gui.plots.shapes import outline
 from gui.plots.text import text_width
 
 

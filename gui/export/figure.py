@@ -16,7 +16,7 @@ from engine.text import _, listed
 from gui import theme
 from gui.export.canvas import ExactCanvas, OutlineCanvas
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Desk, Frame
+from gui.plots.desk import Desk, Frame
 from gui.plots.view import View, panel_names
 from gui.stage import HEADLINE, NOTES, headline_of
 from gui.views import load_view

@@ -17,9 +17,10 @@ from engine.reading.reader import Reader
 from engine.text import _
 from gui import theme
 from gui.form.form import Form
+from gui.layouts import column, row, scroll_area
 from gui.plots.text import Fit
 from gui.tasks import Task
-from gui.widgets import Text, button, column, row, scroll_area, tooltip
+from gui.widgets import Text, button, tooltip
 
 SHOWN_ROWS = 200
 Index = QModelIndex | QPersistentModelIndex

@@ -15,7 +15,8 @@ from engine.errors import InputError
 from engine.settings import Offer
 from engine.text import _, listed, rounded
 from gui import theme
-from gui.widgets import KEYBOARD_ONLY, BigSwitch, Combo, Slider, button, column, label, no_shortcut, row, tooltip
+from gui.layouts import column, row
+from gui.widgets import KEYBOARD_ONLY, BigSwitch, Combo, Slider, button, label, no_shortcut, tooltip
 
 C = TypeVar("C", bound=Control)
 TICKS = 1000

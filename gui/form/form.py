@@ -14,7 +14,8 @@ from engine.text import _
 from gui import theme
 from gui.form.editors import ButtonsEditor, ComboEditor, Editor, NumberEditor, PicksEditor, TextEditor, ToggleEditor
 from gui.form.roster import RosterEditor
-from gui.widgets import button, column, label, tooltip
+from gui.layouts import column
+from gui.widgets import button, label, tooltip
 
 NO_OFFER = Offer()
 

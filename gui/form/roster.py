@@ -11,7 +11,8 @@ from engine.settings import Offer
 from engine.text import _, number
 from gui import theme
 from gui.form.editors import Editor
-from gui.widgets import KEYBOARD_ONLY, button, column, label, row, tooltip
+from gui.layouts import column, row
+from gui.widgets import KEYBOARD_ONLY, button, label, tooltip
 
 if TYPE_CHECKING:
     from gui.form.form import Form

@@ -11,8 +11,9 @@ from engine.lessons.prose import filled
 from engine.result import Result
 from engine.text import _
 from gui import theme
+from gui.layouts import column, row, scroll_area
 from gui.lessons.prose import paragraph, widgets
-from gui.widgets import KEYBOARD_ONLY, button, column, label, row, scroll_area, tooltip
+from gui.widgets import KEYBOARD_ONLY, button, label, tooltip
 
 WIDTH = 304
 

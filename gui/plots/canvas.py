@@ -8,26 +8,19 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pyqtgraph import functions
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from engine.arrays import Floats, Real
 from gui import theme
+from gui.plots.shapes import FAR, outline, polygon, thinned
 from gui.plots.text import LEADING, Fit, text_width
 
-# One for each slot of colour, so that no mark relies on colour alone.
-SHAPES = ("circle", "triangle", "square", "diamond", "down", "star", "plus", "left", "hexagon", "right", "cross")
-FAR = 1e7
 # Looking a name up on a Qt class is slow enough to show in a frame.
 SMOOTH = QPainter.RenderHint.Antialiasing
 _BOXES = PrimitiveArray(QRectF, 4)
 _LINES, _FRAGMENTS = PrimitiveArray(QLineF, 4), PrimitiveArray(QPainter.PixmapFragment, 10)
-
-
-def shape_of(slot: int) -> str:
-    return SHAPES[slot % len(SHAPES)]
 
 
 @lru_cache(256)
@@ -52,31 +45,6 @@ def _segment_pen(colour: str, width: float, is_hairline: bool) -> QPen:
 @lru_cache(256)
 def _brush(colour: str) -> QBrush:
     return QBrush(QColor(colour)) if colour else QBrush()
-
-
-def outline(shape: str, radius: float) -> QPolygonF:
-    corners, turn, scale, dent = {
-        "circle": (24, 0, 1.0, 1.0),
-        "triangle": (3, -90, 1.35, 1.0),
-        "down": (3, 90, 1.35, 1.0),
-        "left": (3, 180, 1.35, 1.0),
-        "right": (3, 0, 1.35, 1.0),
-        "square": (4, 45, 1.27, 1.0),
-        "diamond": (4, 0, 1.3, 1.0),
-        "hexagon": (6, 0, 1.1, 1.0),
-        "star": (10, -90, 1.45, 0.5),
-        "plus": (8, 0, 1.45, 0.45),
-        "cross": (8, 45, 1.45, 0.45),
-    }[shape]
-    angles = np.radians(turn + np.arange(corners) * 360 / corners)
-    radii = radius * scale * np.resize([1.0, dent], corners)
-    return polygon(radii * np.cos(angles), radii * np.sin(angles))
-
-
-def polygon(x: Floats, y: Floats) -> QPolygonF:
-    made: QPolygonF = functions.create_qpolygonf(len(x))
-    functions.ndarray_from_qpolygonf(made)[:] = np.clip(np.column_stack([x, y]), -FAR, FAR)
-    return made
 
 
 @lru_cache(256)
@@ -145,7 +113,7 @@ class Canvas:
             self._tools(colour, width, dash).drawPolyline(polygon(np.clip(x, -9e3, 9e3), np.clip(y, -9e3, 9e3)))
             return
         if len(x) > 300:
-            x, y = _thinned(x, y, 1 if width <= 1 else 2)
+            x, y = thinned(x, y, 1 if width <= 1 else 2)
         # A runner that thrashes to and fro would spend a frame on painting over itself.
         if len(x) > 100 and width > 1 and np.nansum(np.minimum(np.abs(np.diff(x)) + np.abs(np.diff(y)), 600)) > 20_000:
             width = 1
@@ -279,23 +247,6 @@ class Canvas:
         look = self.look
         self.box(area, look.card if edge else look.ink, edge, radius=4)
         self.text(area.center().x(), area.center().y(), text, look.ink if edge else look.card, size, True, 0.5)
-
-
-def _thinned(x: Floats, y: Floats, cell: int) -> tuple[Floats, Floats]:
-    """Without the points that stay in the same few pixels as the one before."""
-    column, row = np.floor(x / cell), np.floor(y / cell)
-    keep = np.ones(len(x), dtype=bool)
-    keep[1:-1] = (column[1:-1] != column[:-2]) | (row[1:-1] != row[:-2])
-    return x[keep], y[keep]
-
-
-def envelope(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """A curve that runs left to right, cut to the highest and lowest point of each column of pixels."""
-    if len(x) < 3 * (x[-1] - x[0]) + 8:
-        return x, y
-    firsts = np.flatnonzero(np.diff(np.floor(x), prepend=-np.inf))
-    extremes = np.column_stack([np.minimum.reduceat(y, firsts), np.maximum.reduceat(y, firsts)]).ravel()
-    return np.concatenate([x[:1], x[firsts].repeat(2), x[-1:]]), np.concatenate([y[:1], extremes, y[-1:]])
 
 
 def argb(colour: str) -> int:

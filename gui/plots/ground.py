@@ -9,8 +9,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
 
 from engine.arrays import Floats, Real
+from engine.box import Box, Point
 from engine.descent.relief import Eye, Relief, draped, lighting, render
-from engine.descent.surface import Box, Point, Surface
+from engine.descent.surface import Surface
 from engine.descent.terrain import Terrain, survey
 from engine.text import _
 from gui import theme

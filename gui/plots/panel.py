@@ -1,9 +1,7 @@
 """A card with a title and a body that draws one aspect of a Result, and proposes edits."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -13,55 +11,22 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QUndoStack,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
-from engine.result import Result
-from engine.settings import Settings
 from engine.text import _
 from gui import theme
-from gui.edits import Edits
 from gui.faults import contained
 from gui.plots.canvas import Canvas
+from gui.plots.desk import Desk, Frame, R
 from gui.plots.legend import Key, draw_legend
 from gui.plots.pointer import Drag, Pointer
 from gui.plots.text import elided
 from gui.widgets import KEYBOARD_ONLY, tooltip
 
-R = TypeVar("R", bound=Result)
 HEADER = 32
 REACH = 14
-
-
-@dataclass(frozen=True)
-class Frame(Generic[R]):
-    result: R
-    # The present settings. They differ from the Result's in cosmetic fields, and while a job runs.
-    settings: Any
-    at: float
-    is_playing: bool
-
-
-@dataclass
-class Desk:
-    """What panels may do, and what they share."""
-
-    edits: Edits
-    seek: Callable[[float], None]
-    pause: Callable[[], None]
-    reveal: Callable[[], None]
-    zoom: float = 1.0
-    hides_answers: bool = False
-    # The name of the panel that a lesson points at.
-    pointed: str = ""
-    # What the user is pointing at or has picked. No setting: it is neither saved nor undone.
-    lit: dict[str, Any] = field(default_factory=dict)
-
-    @classmethod
-    def idle(cls, hides_answers: bool = False) -> "Desk":
-        return cls(Edits(Settings(), QUndoStack()), lambda place: None, lambda: None, lambda: None, 1.0, hides_answers)
 
 
 class Panel(QWidget, Generic[R]):

@@ -15,7 +15,8 @@ from engine.text import number
 from gui import theme
 from gui.faults import contained
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Panel, R
+from gui.plots.desk import R
+from gui.plots.panel import Panel
 from gui.plots.scale import Scale, Ticks
 from gui.plots.sheet import Sheet
 from gui.plots.text import elided, text_width

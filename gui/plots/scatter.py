@@ -7,8 +7,8 @@ from engine.data.sample import MOST_DRAWN, Sample
 from engine.text import _
 from gui import theme
 from gui.plots.canvas import Canvas
+from gui.plots.desk import R
 from gui.plots.legend import Key
-from gui.plots.panel import R
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
 

@@ -7,7 +7,8 @@ from itertools import accumulate
 from PySide6.QtCore import QPointF, QRectF
 
 from gui import theme
-from gui.plots.canvas import Canvas, shape_of
+from gui.plots.canvas import Canvas
+from gui.plots.shapes import shape_of
 from gui.plots.text import elided, text_width
 
 

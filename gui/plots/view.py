@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.result import Result
 from gui import theme
-from gui.plots.panel import Desk, Frame, Panel
+from gui.plots.desk import Desk, Frame
+from gui.plots.panel import Panel
 from gui.status import Veil
 
 GAP = 10

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 from gui.plots.view import Tile
 
 

@@ -12,8 +12,8 @@ from engine.models import KNOB_NAMES
 from engine.text import N_, _, number, rounded, short
 from gui import theme
 from gui.plots.canvas import Canvas
+from gui.plots.desk import Desk, Frame
 from gui.plots.legend import Key
-from gui.plots.panel import Desk, Frame
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale

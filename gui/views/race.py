@@ -10,13 +10,16 @@ from engine.descent.standing import STATES
 from engine.descent.track import Track
 from engine.labs.race.result import RaceResult
 from engine.text import N_, _, number, short
-from gui.plots.canvas import Canvas, shape_of
-from gui.plots.descent import RunnerTable, StepBoard, SurfacePlot, TrackPlot, inspected
+from gui.plots.canvas import Canvas
+from gui.plots.desk import Frame
 from gui.plots.legend import Key
-from gui.plots.panel import Frame
 from gui.plots.plot import Plot
+from gui.plots.runners import RunnerTable, TrackPlot
 from gui.plots.scale import Scale, log_or_linear
 from gui.plots.scatter import ScatterPlot
+from gui.plots.shapes import shape_of
+from gui.plots.step import StepBoard, inspected
+from gui.plots.surface import SurfacePlot
 from gui.plots.text import elided
 from gui.plots.view import Tile, beside, stacked
 

@@ -4,17 +4,22 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats, span_of
-from engine.descent.surface import VERDICTS, Point
+from engine.box import Point
+from engine.descent.surface import VERDICTS
 from engine.descent.track import Track
 from engine.labs.saddle.result import STATES, SaddleResult
 from engine.text import N_, _, number, short
 from gui import theme
-from gui.plots.canvas import Canvas, shape_of
-from gui.plots.descent import RunnerTable, StepBoard, SurfacePlot, TrackPlot, inspected
+from gui.plots.canvas import Canvas
+from gui.plots.desk import Frame
 from gui.plots.legend import Key
-from gui.plots.panel import Frame, is_near
+from gui.plots.panel import is_near
 from gui.plots.plot import Plot
+from gui.plots.runners import RunnerTable, TrackPlot
 from gui.plots.scale import Scale
+from gui.plots.shapes import shape_of
+from gui.plots.step import StepBoard, inspected
+from gui.plots.surface import SurfacePlot
 from gui.plots.text import text_width
 from gui.plots.view import Tile, beside, stacked
 

@@ -6,20 +6,22 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats, Ints, spread_out
-from engine.descent.surface import Box
+from engine.box import Box
 from engine.labs.scaling.result import ScalingResult, Side
 from engine.labs.scaling.settings import METHODS
 from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
-from gui.plots.canvas import Canvas, shape_of
+from gui.plots.canvas import Canvas
+from gui.plots.desk import Frame
 from gui.plots.formula import draw_formula, draw_fraction
 from gui.plots.legend import Key
-from gui.plots.panel import Frame, Panel
+from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
 from gui.plots.scatter import split_keys
+from gui.plots.shapes import shape_of
 from gui.plots.text import elided
 from gui.plots.view import Tile, beside, stacked
 

@@ -11,11 +11,12 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
+from engine.box import Box
 from engine.descent.anatomy import next_step
 from engine.descent.formula import FormulaError, read_formula
+from engine.descent.formula_surface import FormulaSurface
 from engine.descent.relief import Eye, render
 from engine.descent.runner import KINDS, Runner, roster
-from engine.descent.surface import Box, FormulaSurface
 from engine.descent.track import MOST_KEPT
 from engine.errors import InputError
 from engine.labs import load_lab

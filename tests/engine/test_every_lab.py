@@ -9,16 +9,16 @@ import sys
 
 import pytest
 
-from engine import command
 from engine.errors import InputError
 from engine.labs import TITLES, load_lab
+from engine.report import as_json, report
 from tests.helpers import EXAMPLES, VIEWS, at_extremes, degenerate_tables, extremes, finish, some_results
 
 ROUNDS = SEED = int(os.environ.get("FITLENS_FUZZ", "40"))
 
 
 def printed(result):
-    return command.as_json(command.report(result, {}, result.timeline().end))
+    return as_json(report(result, {}, result.timeline().end))
 
 
 def check_words(result):

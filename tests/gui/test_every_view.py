@@ -12,7 +12,7 @@ from engine.labs import TITLES, load_lab
 from gui import theme
 from gui.form.editors import NumberEditor
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Desk, Frame
+from gui.plots.desk import Desk, Frame
 from gui.stage import Stage
 from tests.helpers import VIEWS, at_extremes, degenerate_tables, some_results
 

@@ -19,7 +19,7 @@ from engine.labs import TITLES, load_lab
 from gui import theme
 from gui.export.figure import Figure
 from gui.plots.canvas import Canvas
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 from main import main
 from tests.gui.driver import file_named, pressing
 from tests.helpers import CASES, VIEWS

@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
 
-from engine import command
 from engine.errors import InputError
 from engine.labs import TITLES
 from engine.lessons.lesson import built_in
+from engine.report import report
 from gui.dialogs import reporting
 from gui.export import actions
 from gui.plots.canvas import Canvas
@@ -202,4 +202,4 @@ def test_a_monkey_breaks_nothing(app, tmp_path, monkeypatch, caplog):
         except InputError as error:
             assert page.error == str(error)
         else:
-            assert command.report(page.result, {}, 0)["readouts"] == command.report(fresh, {}, 0)["readouts"]
+            assert report(page.result, {}, 0)["readouts"] == report(fresh, {}, 0)["readouts"]

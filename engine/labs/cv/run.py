@@ -8,19 +8,9 @@ import numpy as np
 from engine.arrays import Floats, spread_out
 from engine.errors import InputError
 from engine.labs.cv.result import ChoiceResult, CvResult, FoldsResult, PitfallResult, Setup, TrustResult
-from engine.labs.cv.scoring import (
-    LOSSES,
-    Evaluation,
-    Outcome,
-    Recipe,
-    check_task,
-    evaluate,
-    evaluated,
-    has_shortcut,
-    polynomial_folds,
-    try_on,
-)
+from engine.labs.cv.scoring import LOSSES, Evaluation, Outcome, Recipe, check_task, evaluate, evaluated, try_on
 from engine.labs.cv.settings import CvSettings
+from engine.labs.cv.shortcut import has_shortcut, polynomial_folds
 from engine.labs.cv.splits import Plan, make_plan
 from engine.models import KNOBS
 from engine.pace import Pace

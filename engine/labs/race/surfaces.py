@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from engine.descent.surface import Box, FormulaSurface, Point
+from engine.box import Box, Point
+from engine.descent.formula_surface import FormulaSurface
 from engine.text import N_
 
 

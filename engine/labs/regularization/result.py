@@ -9,7 +9,8 @@ import numpy as np
 from engine.arrays import Floats
 from engine.labs.regularization.geometry import Geometry
 from engine.labs.regularization.settings import RegularizationSettings
-from engine.labs.regularization.stages import Path, Problem, Validation, plain_fits
+from engine.labs.regularization.stages import Path, Problem, plain_fits
+from engine.labs.regularization.validation import Validation
 from engine.metrics.regression import Errors
 from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer

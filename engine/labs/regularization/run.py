@@ -7,7 +7,8 @@ from engine.errors import InputError, checkpoint
 from engine.labs.regularization.geometry import geometry_of
 from engine.labs.regularization.result import PathResult, PlainResult, RegularizationResult, Solution
 from engine.labs.regularization.settings import RegularizationSettings
-from engine.labs.regularization.stages import Path, Problem, Validation, path_of, problem_of, validator_of
+from engine.labs.regularization.stages import Path, Problem, path_of, problem_of
+from engine.labs.regularization.validation import Validation, validator_of
 from engine.text import _, rounded
 
 

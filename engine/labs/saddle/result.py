@@ -7,13 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats, Real, Span
+from engine.arrays import Floats, Span
 from engine.descent.result import DescentResult
 from engine.descent.standing import joined, why_stopped
 from engine.descent.surface import NO_VALUE, Curvature
 from engine.descent.track import Track
 from engine.labs.saddle.settings import SaddleSettings
 from engine.labs.saddle.surfaces import Saddle
+from engine.labs.saddle.swarm import Swarm, escape_step
 from engine.result import Readout, Timeline, Undefined
 from engine.settings import Offer
 from engine.text import N_, _, ngettext, number
@@ -27,24 +28,6 @@ STATES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Swarm:
-    steps: int
-    # Every particle's x and y after each `stride` steps.
-    frames: tuple[Floats, ...]
-    stride: int
-    # The step at which each particle escaped, in order. Infinite if it has not.
-    escapes: Floats
-    # The same for the runner with no noise.
-    quiet_escape: float
-
-    def frame_at(self, at: float) -> Floats:
-        return self.frames[min(int(at) // self.stride, len(self.frames) - 1)]
-
-    def share_by(self, steps: Real) -> Real:
-        return self.escapes.searchsorted(steps, "right") / len(self.escapes)
-
-
 @dataclass(frozen=True)
 class Probe:
     """The slope and the curvature under a runner."""
@@ -53,11 +36,6 @@ class Probe:
     curvature: Curvature
     # What the point is, once the slope is next to nothing. Empty on a slope.
     verdict: str
-
-
-def escape_step(saddle: Saddle, track: Track) -> float:
-    escaped = saddle.has_escaped(track.x, track.y, track.loss, float(track.loss[0]))
-    return float(track.updates[escaped.argmax()]) if escaped.any() else math.inf
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

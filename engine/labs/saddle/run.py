@@ -7,17 +7,17 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from engine.arrays import Floats, Real, stream
+from engine.arrays import Floats, stream
+from engine.box import Point
 from engine.descent.runner import badges
-from engine.descent.surface import Point
-from engine.descent.track import Course, Run, race
+from engine.descent.track import Course, race
 from engine.errors import InputError
-from engine.labs.saddle.result import SaddleResult, Swarm, escape_step
+from engine.labs.saddle.result import SaddleResult
 from engine.labs.saddle.settings import SaddleSettings
 from engine.labs.saddle.surfaces import Saddle
+from engine.labs.saddle.swarm import aimed, run_swarm
 from engine.text import _, number, rounded
 
-MOST_FRAMES = 400
 MOST_PARTICLE_STEPS = 200_000_000
 
 
@@ -35,7 +35,7 @@ def run(settings: SaddleSettings) -> Iterator[SaddleResult]:
         if done < 1 or not has_swarm:
             yield result
     if has_swarm:
-        for swarm in _swarm(settings, saddle, courses[0]):
+        for swarm in run_swarm(settings, saddle, courses[0]):
             progress = 1.0 if swarm.steps == settings.steps else 0.05 + 0.95 * swarm.steps / settings.steps
             yield dataclasses.replace(result, swarm=swarm, progress=progress)
 
@@ -86,38 +86,5 @@ def _draws(seed: int, steps: int) -> Floats:
 def _pushes(settings: SaddleSettings, saddle: Saddle, first: int, count: int) -> Iterable[Point]:
     """Every runner meets the same noise, and a step's draw does not depend on when noise was switched on."""
     draws = _draws(settings.seed, settings.steps)[first : first + count].T
-    x, y = _aimed(settings, saddle, draws * settings.is_noisy_at(np.arange(first, first + count)))
+    x, y = aimed(settings, saddle, draws * settings.is_noisy_at(np.arange(first, first + count)))
     return zip(x.tolist(), y.tolist(), strict=True)
-
-
-def _aimed(settings: SaddleSettings, saddle: Saddle, draws: Real) -> tuple[Real, Real]:
-    first, second = settings.strength * draws
-    return (first, second) if settings.direction == "all" else (first * saddle.along[0], first * saddle.along[1])
-
-
-def _swarm(settings: SaddleSettings, saddle: Saddle, course: Course) -> Iterator[Swarm]:
-    """The swarm always has noise, to set beside the runner without: all quiet copies would move as one."""
-    quiet = Run(dataclasses.replace(course, feed=partial(saddle.surface.batches, 1, None), is_noisy=False))
-    quiet.advance_to(settings.steps)
-    quiet_escape = escape_step(saddle, quiet.track())
-    surface, count, steps = saddle.surface.for_swarm, settings.particles, settings.steps
-    across, up = course.runner.optimizer(), course.runner.optimizer()
-    slope, random = across.slope_on(surface), stream(settings.seed, "swarm")
-    x, y = np.full(count, course.start[0]), np.full(count, course.start[1])
-    first_loss = float(surface.loss(*course.start))
-    far = np.array(surface.box.at(np.array([-1e4, 1e4]), np.array([-1e4, 1e4]))).T[..., None]
-    stride = math.ceil(steps / MOST_FRAMES)
-    frames, escapes = [np.clip([x, y], *far).astype(np.float32)], np.full(count, np.inf)
-    escapes[saddle.has_escaped(x, y, surface.loss(x, y), first_loss)] = 0
-    noisy = settings.is_noisy_at(np.arange(steps)) | (not course.is_noisy)
-    between_results = max(1, int(2000 / (60 + count / 25)))
-    for step, rate in enumerate(course.rates(0, steps), 1):
-        with np.errstate(all="ignore"):
-            gx, gy = slope(x, y, _aimed(settings, saddle, random.normal(size=(2, count)) * noisy[step - 1]))
-            x, y = across.step(x, gx, rate), up.step(y, gy, rate)
-            escapes[saddle.has_escaped(x, y, surface.loss(x, y), first_loss) & (escapes > step)] = step
-            if step % stride == 0:
-                # Those that have fallen far must still fit a float once they are turned into pixels.
-                frames.append(np.clip([x, y], *far).astype(np.float32))
-        if step % between_results == 0 or step == steps:
-            yield Swarm(step, tuple(frames), stride, np.sort(escapes), quiet_escape)

@@ -6,7 +6,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from engine.arrays import Floats, Real
-from engine.descent.surface import Box, Curvature, FormulaSurface, Point
+from engine.box import Box, Point
+from engine.descent.formula_surface import FormulaSurface
+from engine.descent.surface import Curvature
 from engine.errors import InputError
 from engine.text import N_, _, rounded
 

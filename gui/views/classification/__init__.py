@@ -2,7 +2,7 @@
 
 from engine.labs.classification.result import ClassesResult, PairsResult, ThresholdResult
 from engine.result import Result
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 from gui.plots.view import Tile, beside, stacked
 from gui.views.classification.cases import Boundary, Cases, PairedCases
 from gui.views.classification.classes import AllCurves, ClassTable, FullMatrix

@@ -6,11 +6,12 @@ from engine.labs.classification.result import ClassesResult, fixed
 from engine.metrics.confusion import Matrix
 from engine.result import Undefined
 from engine.text import N_, _, number
-from gui.plots.canvas import Canvas, shape_of
+from gui.plots.canvas import Canvas
 from gui.plots.matrix import cell_text, draw_matrix, grid_area
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
+from gui.plots.shapes import shape_of
 from gui.plots.table import Line, draw_table
 from gui.plots.text import elided
 from gui.views.classification.curves import roc_scales

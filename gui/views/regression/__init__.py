@@ -1,7 +1,7 @@
 """Regression metrics: points to drag, errors as sticks or squares, and the sums of squares."""
 
 from engine.labs.regression.result import RegressionResult
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 from gui.plots.view import Tile, beside, stacked
 from gui.views.regression.points import ErrorSum, Points, RegressionSum, TotalSum
 from gui.views.regression.scores import Bars, Residuals, Scores

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from engine.arrays import Floats, Ints, spread_out
-from engine.descent.surface import Box
+from engine.box import Box
 from engine.labs.regression.result import RegressionResult
 from engine.text import N_, _, number
 from gui import theme

@@ -1,7 +1,7 @@
 """Regularization: the paths, the errors, the fit and the weights, all tied to one alpha."""
 
 from engine.labs.regularization.result import PathResult, RegularizationResult
-from gui.plots.panel import Frame
+from gui.plots.desk import Frame
 from gui.plots.view import Tile, beside, stacked
 from gui.views.regularization.errors import AlphaErrors, Curve, DegreeErrors, Predictions
 from gui.views.regularization.paths import Paths, RivalPaths

@@ -1,49 +1,29 @@
-"""The panels that the race and the saddle share: the surface, and one step taken apart."""
+"""A loss surface with its runners, from above or in relief."""
 
 import math
-from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Floats
-from engine.descent.anatomy import Anatomy, next_step
+from engine.box import Box, Point
+from engine.descent.anatomy import Anatomy
 from engine.descent.relief import Eye
-from engine.descent.result import DescentResult
-from engine.descent.surface import Box, Point
 from engine.descent.track import Track
 from engine.text import N_, _, number, rounded
-from gui.plots.canvas import Canvas, envelope, shape_of
-from gui.plots.formula import draw_formula, formula_size
+from gui.plots.canvas import Canvas
+from gui.plots.desk import Desk
 from gui.plots.ground import FlatGround, Ground, ReliefGround
 from gui.plots.labels import around, draw_callout
-from gui.plots.legend import Key
-from gui.plots.panel import Desk, Frame, Panel, is_near
+from gui.plots.panel import is_near
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
-from gui.plots.table import Line, draw_table, line_areas
+from gui.plots.shapes import shape_of
+from gui.plots.step import D, inspected
 from gui.plots.trails import Trails
 
-D = TypeVar("D", bound=DescentResult)
 NO_AXIS = Scale((0, 1), fixed_ticks=())
 LABEL_ANGLES = (30, 120, 205, 320, 75, 165, 250, 350, 100, 285, 140)
-
-
-def inspected(frame: Frame[D]) -> tuple[Track, Anatomy] | None:
-    track = None if frame.is_playing else frame.result.track_named(frame.settings.inspect)
-    anatomy = track and next_step(track, frame.at)
-    return (track, anatomy) if track and anatomy and anatomy.is_finite else None
-
-
-def toggle_inspection(desk: Desk, frame: Frame[D], track: Track) -> Drag:
-    name = track.course.badge.name
-
-    def toggle(_point: QPointF) -> None:
-        desk.edits.drag({"inspect": "" if frame.settings.inspect == name and not frame.is_playing else name})
-        desk.pause()
-
-    return toggle
 
 
 class SurfacePlot(Plot[D]):
@@ -198,82 +178,3 @@ class SurfacePlot(Plot[D]):
             return ""
         loss = number(float(surface.loss(*value))) if surface.has_value(value) else _("undefined")
         return _("({x}, {y}) · loss {loss}").format(x=number(value[0], 3), y=number(value[1], 3), loss=loss)
-
-
-class TrackPlot(Plot[D]):
-    """Some value of each runner against the clock."""
-
-    has_grid = True
-
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
-        super().__init__(desk, parent)
-        self._trails = Trails(lambda track, part: envelope(*self.pixels(track.ticks[part], self.heights(track, part))))
-
-    def heights(self, track: Track, part: slice) -> Floats:
-        raise NotImplementedError
-
-    def draw_marks(self, canvas: Canvas) -> None:
-        self._trails.paint(canvas, (self.xs, self.ys), self.result.tracks, self.at)
-
-    def draw_labels(self, canvas: Canvas) -> None:
-        for track in self.result.tracks:
-            last, slot = track.count_at(self.at) - 1, track.course.badge.slot
-            spot = self.point(track.ticks[last], self.heights(track, slice(last, last + 1))[0])
-            canvas.marker(self.within(spot), canvas.look.nth(slot), 9, shape_of(slot))
-
-    def drag_at(self, point: QPointF) -> Drag | None:
-        return (lambda to: self.desk.seek(self.value_at(to)[0])) if self.area.contains(point) else None
-
-
-class RunnerTable(Panel[D]):
-    """A line for each runner. A click on one takes its next step apart."""
-
-    def grips(self) -> list[QPointF]:
-        return [area.center() for area in line_areas(self.room, len(self.result.tracks))[1:]]
-
-    def listed(self) -> list[Track]:
-        return list(self.result.tracks)
-
-    def legend(self) -> list[Key]:
-        return [Key(_("click a runner to see its step"), "", "hint")]
-
-    def draw_lines(self, canvas: Canvas, heads: list[str], widths: list[float], cells: list[list[str]]) -> None:
-        look, lines = canvas.look, []
-        for track, own in zip(self.listed(), cells, strict=True):
-            badge = track.course.badge
-            colour = look.error if track.stop_at(self.at) in ("diverged", "undefined") else look.muted
-            lines.append(Line([badge.title, *own], badge.slot, badge.name == self.frame.settings.inspect, last=colour))
-        draw_table(canvas, canvas.area, ["", *heads], widths, lines)
-
-    def drag_at(self, point: QPointF) -> Drag | None:
-        tracks = self.listed()
-        areas = line_areas(self.room, len(tracks))[1:]
-        track = next((track for track, area in zip(tracks, areas, strict=True) if area.contains(point)), None)
-        return toggle_inspection(self.desk, self.frame, track) if track else None
-
-
-class StepBoard(Panel[DescentResult]):
-    about = N_("The update rule, line by line, with the numbers of the runner’s next step.")
-
-    def title(self) -> str:
-        found = inspected(self.frame)
-        message = _("{name}, update {number}")
-        return message.format(name=found[0].course.badge.title, number=number(found[1].number, 9)) if found else ""
-
-    def draw(self, canvas: Canvas) -> None:
-        if not (found := inspected(self.frame)):
-            return
-        step, look = found[1], canvas.look
-        top, *places = line_areas(canvas.area, len(step.lines))
-        size = int(min(14, max(10, 0.7 * top.height())))
-        column = 5.6 * size
-        rights = top.right() - 8 - column, top.right() - 8
-        constants = ", ".join(f"{symbol} = {number(value)}" for symbol, value in step.constants.items())
-        canvas.text(top.left() + 7, top.center().y(), constants, look.muted, 12)
-        for right, name in zip(rights, self.result.surface.axes, strict=True):
-            canvas.text(right, top.center().y(), _(name), look.muted, 12, align=1)
-        for place, (latex, values) in zip(places, step.lines, strict=True):
-            fitting = min(1, (rights[0] - column - top.left()) / formula_size(latex, size + 2)[0])
-            draw_formula(canvas, place.left() + 7, place.center().y(), latex, max(6, int((size + 2) * fitting)))
-            for right, value in zip(rights, values, strict=True):
-                canvas.text(right, place.center().y(), number(value), size=size, bold=place is places[-1], align=1)

@@ -11,8 +11,8 @@ from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas, argb
+from gui.plots.desk import R
 from gui.plots.legend import Key
-from gui.plots.panel import R
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale, log_or_linear
