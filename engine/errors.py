@@ -1,11 +1,18 @@
 """The two ways in which a job ends early: its input is wrong, or nobody wants it any more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextvars import ContextVar
+
+from engine.text import _, listed
 
 
 class InputError(Exception):
     """Something that the user can put right. The message says what, in plain words."""
+
+
+def check_among(name: str, names: Collection[str]) -> None:
+    if name not in names:
+        raise InputError(_("“{name}” is not one of: {names}.").format(name=name, names=listed(names, 40)))
 
 
 class Cancelled(Exception):

@@ -24,6 +24,21 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 @contextlib.contextmanager
+def opening(path: Path) -> Iterator[None]:
+    """Puts the file's name before a refusal of its content."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(_("“{file}” cannot be opened: {reason}").format(file=path.name, reason=error)) from error
+
+
+def check_version(version: object, known: int) -> None:
+    if isinstance(version, int) and version > known:
+        message = _("a newer fitlens saved it, in format {version}. This one reads up to format {known}.")
+        raise InputError(message.format(version=version, known=known))
+
+
+@contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """The old file stays whole until the new one is whole on the disk."""
     target = path.resolve()

@@ -109,12 +109,16 @@ def fit_classes(model: Model, x: Floats, y: Floats, classes: int) -> Fitted:
     return Fitted(lambda points: estimator.predict(scaler(points)), scores, converged)
 
 
+def check_neighbours(k: int, rows: int) -> None:
+    if k > rows:
+        raise InputError(_("k is {k}, but there are only {rows} training rows.").format(k=k, rows=rows))
+
+
 def _estimator(model: Model, x: Floats, task: str, classes: int = 0) -> Any:
     rows, features = x.shape
     match model.name:
-        case "knn" if model.k > rows:
-            raise InputError(_("k is {k}, but there are only {rows} training rows.").format(k=model.k, rows=rows))
         case "knn":
+            check_neighbours(model.k, rows)
             return getattr(sklearn("neighbors"), f"KNeighbors{task}")(model.k)
         case "tree":
             return getattr(sklearn("tree"), f"DecisionTree{task}")(max_depth=model.depth, random_state=0)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from engine.data import sources
 from engine.data.table import NOTES, Column, Note, Roles, Table
 from engine.errors import InputError, checkpoint
-from engine.files import read_bytes, replacing
+from engine.files import check_version, opening, read_bytes, replacing
 from engine.labs import TITLES, load_lab
 from engine.settings import Settings, first_problem
 from engine.text import _
@@ -106,22 +106,17 @@ def _packed(values: Any) -> str:
 def read_workspace(path: Path) -> Workspace:
     """Changes nothing in the app: the caller puts it in place once all of it has been read."""
     data = read_bytes(path, MOST_BYTES)
-    try:
-        document = json.loads(data)
-        del data
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError(_("it is no fitlens workspace."))
-        if isinstance(version := document.get("version"), int) and version > VERSION:
-            message = _("a newer fitlens saved it, in format {version}. This one reads up to format {known}.")
-            raise InputError(message.format(version=version, known=VERSION))
-        return _restored(_StoredWorkspace.model_validate(document))
-    except InputError as error:
-        reason = str(error)
-    except ValidationError as error:
-        reason = _("it is damaged ({problem}).").format(problem=first_problem(error))
-    except (ValueError, RecursionError) as error:
-        reason = _("it is damaged ({problem}).").format(problem=error)
-    raise InputError(_("“{file}” cannot be opened: {reason}").format(file=path.name, reason=reason))
+    with opening(path):
+        try:
+            document = json.loads(data)
+            del data
+            if not isinstance(document, dict) or document.get("format") != FORMAT:
+                raise InputError(_("it is no fitlens workspace."))
+            check_version(document.get("version"), VERSION)
+            return _restored(_StoredWorkspace.model_validate(document))
+        except (ValueError, RecursionError) as error:
+            problem = first_problem(error) if isinstance(error, ValidationError) else error
+            raise InputError(_("it is damaged ({problem}).").format(problem=problem)) from error
 
 
 def _restored(stored: _StoredWorkspace) -> Workspace:

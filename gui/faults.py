@@ -14,7 +14,7 @@ def fault(error: BaseException) -> str:
 
 @contextlib.contextmanager
 def contained() -> Iterator[None]:
-    """For painting. An error that passes through Qt's painting code can crash the process."""
+    """For every method that paints. An error that passes through Qt's painting code can crash the process."""
     try:
         yield
     except Exception as error:

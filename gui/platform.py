@@ -1,4 +1,4 @@
-"""Starts Qt, and turns a missing display or system library into one message in place of an abort."""
+"""What depends on the system. A missing display or library gives one message in place of an abort."""
 
 import ctypes
 import os
@@ -31,6 +31,12 @@ def start_qt(needs_display: bool) -> "QApplication":
     QtCore.qInstallMessageHandler(previous)
     app.setStyle("Fusion")
     return app
+
+
+def return_free_memory() -> None:
+    """glibc keeps what each thread has freed, which over a lecture comes to some 70 MB."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _missing(error: Exception) -> str:

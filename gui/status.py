@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QProgressBar, QWidget
 from engine.text import _
 from gui import theme
 from gui.dialogs import reporting
+from gui.faults import contained
 from gui.layouts import row
 from gui.widgets import button, label, tooltip
 
@@ -47,6 +48,7 @@ class Veil(QWidget):
             self.raise_()
             self.update()
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         look = theme.current()
         with QPainter(self) as painter:

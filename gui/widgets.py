@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
+from gui.faults import contained
 from gui.plots.canvas import Canvas
 from gui.plots.text import Fit
 
@@ -68,6 +69,7 @@ class Text(QWidget):
             self.setAccessibleName(text)
             self.update()
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             canvas = Canvas(painter, zoomed(painter, self))
@@ -110,6 +112,7 @@ class Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # The wheel scrolls the sidebar.
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         look, middle, handle = theme.current(), self.height() / 2, self.x_of(self.sliderPosition())
         colour = QColor(look.accent if self.isEnabled() else look.faint)
@@ -166,6 +169,7 @@ class BigSwitch(QCheckBox):
     def hitButton(self, pos: object) -> bool:
         return True
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         look, on = theme.current(), self.isChecked()
         with QPainter(self) as painter:

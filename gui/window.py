@@ -20,6 +20,7 @@ from gui.lessons.panel import LessonPanel
 from gui.looks import LEAST_HEIGHT, LEAST_WIDTH, Looks
 from gui.menus import Menus
 from gui.page import Page
+from gui.platform import return_free_memory
 from gui.session import Session
 from gui.status import Notice
 from gui.turns import painting
@@ -124,6 +125,7 @@ class Window(QMainWindow):
             self.show_tab(name)
             return
         self.session.current = name
+        return_free_memory()
         self.arrange_page()
         if not self.tabs.tabBar().hasFocus():
             self.page.setFocus()

@@ -1,9 +1,9 @@
-"""Pictures every view of every tab, and every step of every lesson, to be looked through.
+"""Pictures every view and example of every tab, and every step of every lesson, to be looked through.
 
-xvfb-run -s "-screen 0 1920x1080x24" uv run scripts/gallery.py FOLDER [views] [lessons]
+xvfb-run -s "-screen 0 1920x1080x24" uv run scripts/gallery.py FOLDER [views] [examples] [lessons]
 
-Views come in both themes and languages, at 1280x720, at 1920x1080, and at 1280x720 scaled to 150 %. Lessons come in
-both languages, at 1280x720 and in presentation mode.
+Views come in both themes and languages, at 1280x720, at 1920x1080, and at 1280x720 scaled to 150 %. Examples come in
+English and light, and in Chinese and dark. Lessons come in both languages, at 1280x720 and in presentation mode.
 """
 
 import contextlib
@@ -63,6 +63,16 @@ def views(folder, sizes):
                     picture(window, folder / f"{language}-{theme}-{label}-{name}-{view}.png")
 
 
+def examples(folder):
+    for language, theme in ("en", "light"), ("zh", "dark"):
+        with fresh_window(language, theme, (1280, 720)) as window:
+            for name in TITLES:
+                window.show_tab(name)
+                for example in load_lab(name).examples:
+                    window.page.choose_example(example)
+                    picture(window, folder / f"{language}-{theme}-example-{name}-{example}.png")
+
+
 def lessons(folder):
     for language, mode in product(LANGUAGES, ("720", "present")):
         with fresh_window(language, size=(1280, 720)) as window:
@@ -82,7 +92,7 @@ def lessons(folder):
 
 
 if __name__ == "__main__":
-    target, parts = Path(sys.argv[1]), sys.argv[2:] or ["views", "lessons"]
+    target, parts = Path(sys.argv[1]), sys.argv[2:] or ["views", "examples", "lessons"]
     target.mkdir(parents=True, exist_ok=True)
     if "scaled" in parts:
         views(target, {"150": (1280, 720)})
@@ -92,5 +102,7 @@ if __name__ == "__main__":
         subprocess.run(
             [sys.executable, __file__, target, "scaled"], env=os.environ | {"QT_SCALE_FACTOR": "1.5"}, check=True
         )
+    if "examples" in parts:
+        examples(target)
     if "lessons" in parts:
         lessons(target)

@@ -5,7 +5,7 @@ import pytest
 
 from engine.labs import TITLES, load_lab
 from engine.lessons.lesson import Lesson, built_in, read_lesson
-from engine.lessons.prose import blocks, filled, gaps
+from engine.lessons.prose import GAP, blocks, filled
 from engine.lessons.writing import as_step
 from main import main
 from tests.helpers import CASES, DATA, EXAMPLES
@@ -13,6 +13,10 @@ from tests.helpers import CASES, DATA, EXAMPLES
 STEP = '[[step]]\ntab = "regression"\ntitle = "A step"\ntext = "MSE is {train_mse}."\n'
 QUESTION = '[step.question]\ntext = "Which?"\nchoices = ["a", "b"]\nexplain = "So."\n'
 GOAL = 'controls = ["degree"]\n[step.goal]\ntext = "Go."\ndone = "Done."\n'
+
+
+def gaps(text):
+    return {match[1] for block in blocks(text) if not block.is_formula for match in GAP.finditer(block.text)}
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, Span, span_of, spread_out
+from engine.arrays import Bools, Floats, Ints, Span, span_of
 from engine.data.table import MOST_CLASSES, Column, Table
 from engine.errors import InputError
 from engine.text import _, listed, ngettext, number
@@ -53,11 +53,6 @@ class Sample:
     def spans(self) -> tuple[Span, Span]:
         """Ranges for plotting the target against the first feature."""
         return span_of(self.x[:, 0], 0.03), span_of(self.y, 0.08)
-
-    @cached_property
-    def drawn(self) -> Ints:
-        """The rows that a scatter plot shows."""
-        return spread_out(len(self), MOST_DRAWN)
 
     @cached_property
     def curve_x(self) -> Floats:

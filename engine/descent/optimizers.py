@@ -92,7 +92,7 @@ class AdaGrad(Adaptive):
     """Duchi, Hazan and Singer, 2011."""
 
     working: ClassVar[dict[str, str]] = {"s": r"s \leftarrow s + g^2"}
-    rule = r"\theta \leftarrow \theta - \eta\, g / (\sqrt{s} + \epsilon)"
+    rule = r"\theta \leftarrow \theta - \eta\, g / (\sqrt{s} + \varepsilon)"
     strides = 8.0
 
     def step(self, theta: Real, g: Real, rate: float) -> Real:
@@ -120,7 +120,7 @@ class AdaDelta(Adaptive):
 
     working: ClassVar[dict[str, str]] = {
         "s": RMSProp.working["s"],
-        "d": r"d = g \sqrt{(u + \epsilon) / (s + \epsilon)}",
+        "d": r"d = g \sqrt{(u + \varepsilon) / (s + \varepsilon)}",
         "u": r"u \leftarrow \rho\, u + (1 - \rho)\, d^2",
     }
     rule = r"\theta \leftarrow \theta - \eta\, d"
@@ -146,7 +146,7 @@ class Adam(Adaptive):
         "v_hat": r"\hat{v} = v / (1 - \beta^t)",
         "s_hat": r"\hat{s} = s / (1 - \rho^t)",
     }
-    rule = r"\theta \leftarrow \theta - \eta\, \hat{v} / (\sqrt{\hat{s}} + \epsilon)"
+    rule = r"\theta \leftarrow \theta - \eta\, \hat{v} / (\sqrt{\hat{s}} + \varepsilon)"
     beta: float = 0.9
     rho: float = 0.999
     bias_correction: bool = True
@@ -169,7 +169,7 @@ class Adam(Adaptive):
 class AdamW(Adam):
     """Adam with decoupled weight decay (Loshchilov and Hutter, 2019)."""
 
-    rule = r"\theta \leftarrow (1 - \eta \lambda)\, \theta - \eta\, \hat{v} / (\sqrt{\hat{s}} + \epsilon)"
+    rule = r"\theta \leftarrow (1 - \eta \lambda)\, \theta - \eta\, \hat{v} / (\sqrt{\hat{s}} + \varepsilon)"
     weight_decay: float = 0.01
 
     def step(self, theta: Real, g: Real, rate: float) -> Real:

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.descent.track import CHUNK, Course, Run
-from engine.errors import checkpoint
+from engine.descent.track import Course, Run
 from engine.text import rounded
 
 RUNGS = 25
@@ -44,9 +43,7 @@ def sweep(course: Course) -> Iterator[Sweep]:
     found = ladder(course)
     for rate in found.rates:
         run = Run(dataclasses.replace(course, rate=rate))
-        for updates in range(0, course.total, CHUNK):
-            checkpoint()
-            run.advance_to(min(updates + CHUNK, course.total))
+        run.advance_to(course.total)
         track = run.track()
         loss = math.inf if track.stop else float(course.surface.loss(track.x[-1], track.y[-1]))
         found = dataclasses.replace(found, losses=(*found.losses, loss))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from engine.errors import InputError, checkpoint
+from engine.errors import InputError, check_among, checkpoint
 from engine.labs import load_lab
 from engine.lessons.claims import Claim, Facts, objection
 from engine.lessons.lesson import Lesson, Step, Text, changed, located, where
@@ -102,9 +102,9 @@ def problems(lesson: Lesson, panel_names: PanelNames) -> Iterator[str]:
 def _check_panels(number: int, staged: Staged, panel_names: PanelNames) -> None:
     step = staged.step
     for field, scene, result in (("panel", step, staged.result), ("question.panel", step.question, staged.revealed)):
-        if scene and result and scene.panel and scene.panel not in (names := panel_names(step.tab, result)):
-            message = _("“{name}” is not one of: {names}.").format(name=scene.panel, names=listed(names))
-            raise InputError(where(number, field, message))
+        if scene and result and scene.panel:
+            with located(number, field):
+                check_among(scene.panel, panel_names(step.tab, result))
 
 
 def _objections(number: int, field: str, claims: list[Claim], facts: Facts) -> list[str]:

@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 import resources
-from engine.errors import InputError
-from engine.files import read_bytes
+from engine.errors import InputError, check_among
+from engine.files import check_version, opening, read_bytes
 from engine.labs import TITLES, load_lab
 from engine.lessons.claims import Claim, check_form
 from engine.settings import Settings
@@ -128,10 +128,8 @@ def where(number: int, field: str, problem: str) -> str:
 
 def read_lesson(path: Path) -> Lesson:
     data = read_bytes(path, MOST_BYTES)
-    try:
+    with opening(path):
         return _parsed(data)
-    except InputError as error:
-        raise InputError(_("“{file}” cannot be opened: {reason}").format(file=path.name, reason=error)) from error
 
 
 def _parsed(data: bytes) -> Lesson:
@@ -139,9 +137,7 @@ def _parsed(data: bytes) -> Lesson:
         document = tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise InputError(_("it is not TOML in UTF-8 ({problem}).").format(problem=error)) from error
-    if isinstance(version := document.get("version"), int) and version > VERSION:
-        message = _("a newer fitlens saved it, in format {version}. This one reads up to format {known}.")
-        raise InputError(message.format(version=version, known=VERSION))
+    check_version(document.get("version"), VERSION)
     try:
         lesson = Lesson.model_validate(document)
     except ValidationError as error:
@@ -166,17 +162,15 @@ def _worded(error: ValidationError) -> str:
 def _check_step(number: int, step: Step) -> None:
     """All that can be known without running the lab."""
 
-    def one_of(field: str, name: str, names: list[str]) -> None:
-        if name not in names:
-            message = _("“{name}” is not one of: {names}.").format(name=name, names=listed(names, 40))
-            raise InputError(where(number, field, message))
-
-    one_of("tab", step.tab, list(TITLES))
+    with located(number, "tab"):
+        check_among(step.tab, TITLES)
     lab = load_lab(step.tab)
     if step.example:
-        one_of("example", step.example, list(lab.examples))
-    for name in step.controls:
-        one_of("controls", name.replace("-", "_"), lab.settings.editable())
+        with located(number, "example"):
+            check_among(step.example, lab.examples)
+    with located(number, "controls"):
+        for name in step.controls:
+            check_among(name.replace("-", "_"), lab.settings.editable())
     if step.question and step.goal:
         raise InputError(where(number, "goal", _("A step has a question or a goal, and not both.")))
     with located(number, "set"):

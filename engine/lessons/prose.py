@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.lessons.claims import Facts, fact
 from engine.text import _, listed, number
 
-_GAP = re.compile(r"\{([A-Za-z][\w.:-]*)(?: (%|[1-9]))?\}", re.ASCII)
+GAP = re.compile(r"\{([A-Za-z][\w.:-]*)(?: (%|[1-9]))?\}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,6 @@ def blocks(text: str) -> list[Block]:
     return found
 
 
-def gaps(text: str) -> set[str]:
-    return {match[1] for block in blocks(text) if not block.is_formula for match in _GAP.finditer(block.text)}
-
-
 def filled(text: str, facts: Facts) -> list[Block]:
     """`{name}` has three digits, `{name 5}` has five, and `{name %}` is a percentage."""
 
@@ -43,4 +39,4 @@ def filled(text: str, facts: Facts) -> list[Block]:
     def fill(match: re.Match[str]) -> str:
         return shown(fact(facts, match[1]), match[2])
 
-    return [block if block.is_formula else Block(_GAP.sub(fill, block.text), False) for block in blocks(text)]
+    return [block if block.is_formula else Block(GAP.sub(fill, block.text), False) for block in blocks(text)]

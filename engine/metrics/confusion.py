@@ -40,6 +40,11 @@ class Counts:
         return self.tp + self.fp + self.fn + self.tn
 
     @property
+    def matrix(self) -> "Matrix":
+        """The negative class comes first."""
+        return Matrix(np.array([[self.tn, self.fp], [self.fn, self.tp]]))
+
+    @property
     def precision(self) -> Score:
         return _ratio(self.tp, self.tp + self.fp, _("No case is predicted positive."))
 

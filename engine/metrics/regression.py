@@ -37,6 +37,10 @@ class Errors:
     def rmse(self) -> float:
         return math.sqrt(self.mse)
 
+    @property
+    def absolute_sum(self) -> float:
+        return self.mae * len(self.y)
+
     @cached_property
     def sse(self) -> float:
         return self.mse * len(self.y)

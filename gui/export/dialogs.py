@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontDatabase, QPixmap
-from PySide6.QtWidgets import QDialog, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QLabel, QPlainTextEdit, QWidget
 
 from engine.controls import Choice, Number, Pick
 from engine.settings import Fields, Offer
@@ -43,22 +43,34 @@ def figure_of(page: Page, picture: Picture, size: QSize | None = None) -> Figure
     return Figure(page.name, size or QSize(picture.width, picture.height), picture.panel, page.desk.hides_answers)
 
 
-class PictureDialog(QDialog):
+class _SaveOrCopy(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.wants_copy = False
+        self.copy_button, self.save_button = button(_("Copy"), self._copy), button(_("Save…"), self.accept, "primary")
+        self.save_button.setDefault(True)
+
+    def lay_out(self, content: QWidget | QBoxLayout, *hints: QWidget) -> None:
+        buttons = row(*hints, None, button(_("Cancel"), self.reject), self.copy_button, self.save_button)
+        self.setLayout(layout := column(content, buttons, spacing=12))
+        layout.setContentsMargins(14, 14, 14, 14)
+
+    def _copy(self) -> None:
+        self.wants_copy = True
+        self.accept()
+
+
+class PictureDialog(_SaveOrCopy):
     def __init__(self, page: Page, frame: Frame[Any], picture: Picture) -> None:
-        super().__init__(page.window())
-        self.setWindowTitle(_("Export a picture"))
-        self._page, self._frame, self.picture, self.wants_copy = page, frame, picture, False
+        super().__init__(page.window(), _("Export a picture"))
+        self._page, self._frame, self.picture = page, frame, picture
         panels = {panel.name: panel.title() for panel in page.stage.view.panels.values()}
         self._offers = {"panel": Offer(options={"": _("The whole tab")} | panels)}
         self.form, self._preview = Form(Picture), QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.form.setFixedWidth(theme.px(240))
         self._preview.setFixedSize(QSize(640, 420))
-        self.copy_button = button(_("Copy"), self._copy)
-        self.save_button = button(_("Save…"), self.accept, "primary")
-        self.save_button.setDefault(True)
-        buttons = row(None, button(_("Cancel"), self.reject), self.copy_button, self.save_button)
-        self.setLayout(layout := column(row(column(self.form, None), self._preview, spacing=14), buttons, spacing=12))
-        layout.setContentsMargins(14, 14, 14, 14)
+        self.lay_out(row(column(self.form, None), self._preview, spacing=14))
         self.form.edited.connect(self._edit)
         self._edit({})
 
@@ -70,30 +82,16 @@ class PictureDialog(QDialog):
         with figure_of(self._page, picture, size.expandedTo(QSize(SMALLEST, SMALLEST))) as figure:
             self._preview.setPixmap(QPixmap.fromImage(figure.image(self._frame)))
 
-    def _copy(self) -> None:
-        self.wants_copy = True
-        self.accept()
 
-
-class CodeDialog(QDialog):
+class CodeDialog(_SaveOrCopy):
     def __init__(self, parent: QWidget, code: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(_("The code behind this view"))
-        self.wants_copy = False
+        super().__init__(parent, _("The code behind this view"))
         self.code = QPlainTextEdit(code, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setFamilies([*font.families(), *theme.FAMILIES])
         font.setPixelSize(theme.px(13))
         self.code.setFont(font)
         self.code.setAccessibleName(self.windowTitle())
-        self.copy_button, self.save_button = button(_("Copy"), self._copy), button(_("Save…"), self.accept, "primary")
-        self.save_button.setDefault(True)
         hint = label(_("It needs only numpy and scikit-learn. Copy and Save include every row of the data."), "name")
-        buttons = row(hint, None, button(_("Cancel"), self.reject), self.copy_button, self.save_button)
-        self.setLayout(layout := column(self.code, buttons, spacing=12))
-        layout.setContentsMargins(14, 14, 14, 14)
+        self.lay_out(self.code, hint)
         self.resize(QSize(theme.px(1040), theme.px(640)).boundedTo(parent.size()))
-
-    def _copy(self) -> None:
-        self.wants_copy = True
-        self.accept()

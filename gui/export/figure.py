@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.errors import InputError
+from engine.errors import InputError, check_among
 from engine.files import write_bytes
 from engine.result import Result
 from engine.text import _, listed
@@ -106,8 +106,8 @@ def save_from_flags(tab: str, result: Result, at: float, flags: argparse.Namespa
     if (suffix := path.suffix.lower()) not in KINDS:
         message = _("A figure’s name must end in one of {kinds}, and “{file}” does not.")
         raise InputError(message.format(kinds=listed(KINDS), file=path.name))
-    if flags.panel and flags.panel not in (names := panel_names(tab, result)):
-        raise InputError(_("“{name}” is not one of: {names}.").format(name=flags.panel, names=listed(names)))
+    if flags.panel:
+        check_among(flags.panel, panel_names(tab, result))
     size = ANIMATION_SIZE if suffix == ".gif" else USUAL_SIZE
     if flags.size:
         if not (sides := re.fullmatch(r"(\d{1,6})\s*[xX×*,]\s*(\d{1,6})", flags.size)):

@@ -13,6 +13,7 @@ from engine.data import sources
 from engine.data.preview import suited_tab
 from engine.data.table import Table
 from engine.errors import Cancelled, InputError
+from engine.lessons import lesson
 from engine.reading.file import File
 from engine.reading.options import Reading
 from engine.text import _
@@ -76,7 +77,7 @@ class Documents(QObject):
                 found = wait_for(self._window, _("Opening…"), lambda: read_workspace(path))
                 self.protect_work()
                 self._take(found, path)
-            case ".toml":
+            case lesson.SUFFIX:
                 self._window.guide.open(path)
             case _:
                 self._import(wait_for(self._window, _("Opening…"), lambda: File.at(path)), asks)

@@ -109,10 +109,11 @@ class Guide(QObject):
 
     def _check_goal(self) -> None:
         page, staged = self._window.page, self.staged
-        if staged and staged.step.goal and self.panel and not self._solved and page.is_finished and page.result:  # noqa: SIM102
-            if staged.meets_goal(page.result):
-                self._solved = page.result
-                self.panel.show_success(staged, page.result)
+        if not (staged and staged.step.goal and self.panel) or self._solved:
+            return
+        if page.is_finished and page.result and staged.meets_goal(page.result):
+            self._solved = page.result
+            self.panel.show_success(staged, page.result)
 
     def again(self) -> None:
         self.go_to(self.number)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.lessons.prose import Block
 from gui import theme
+from gui.faults import contained
 from gui.plots.canvas import Canvas
 from gui.plots.formula import draw_formula, formula_size
 
@@ -27,6 +28,7 @@ class Formula(QWidget):
         self.setFixedHeight(round(height) + 4)
         self.setAccessibleName(latex)
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             draw_formula(Canvas(painter, QRectF(self.rect())), 3, self._above + 2, self._latex, self.size_in_use)

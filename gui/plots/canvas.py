@@ -104,6 +104,8 @@ class Canvas:
         _LINES.resize(len(ends))
         _LINES.ndarray()[:] = ends
         is_hairline = width <= 1 and not self.is_exact and (self.ratio < 1.5 or len(ends) > 500)
+        if is_hairline and self.ratio > 1 and len(colour) > 7:  # It makes up in strength what it lacks in width.
+            colour = theme.tint(colour, min(1, self.ratio * int(colour[1:3], 16) / 255))
         self.painter.setPen(_segment_pen(colour, width, is_hairline))
         self.painter.drawLines(*_LINES.drawargs())
 
@@ -224,6 +226,12 @@ class Canvas:
         self.painter.setPen(_pen(colour or self.look.ink, 1.0, ""))
         self.painter.drawText(QPointF(x - align * width, round(y + 0.36 * size)), text)
         return width
+
+    def label(self, x: float, y: float, text: str, size: int = 13, bold: bool = False, align: float = 0) -> None:
+        """Text that stays readable over lines and shading."""
+        width = text_width(text, size, bold)
+        self.box(QRectF(x - align * width - 3, y - 8, width + 6, 16), theme.tint(self.look.card, 0.8), radius=4)
+        self.text(x, y, text, size=size, bold=bold, align=align)
 
     def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:
         self.fitted(area.adjusted(8, 0, -8, 0), text, self.look.muted, Fit(size, 10), align=0.5)

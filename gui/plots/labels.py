@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
-from PySide6.QtCore import QPointF, QRectF
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
+from engine.arrays import Floats
 from gui.plots.canvas import Canvas
 
 _TURNS = (0, 40, -40, 80, -80, 120, -120, 180)
@@ -14,21 +17,54 @@ def around(point: QPointF, reach: float) -> QRectF:
     return QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach)
 
 
-def draw_callout(
-    canvas: Canvas, anchor: QPointF, tip: QPointF, text: str, colour: str, angle: float, taken: list[QRectF]
+def along(x: Floats, y: Floats, count: int = 40) -> list[QRectF]:
+    """Places that cover a line, for labels to keep clear of."""
+    lengths = np.append(0, np.nan_to_num(np.hypot(np.diff(x), np.diff(y))).cumsum())
+    even = np.linspace(0, lengths[-1], count)
+    return [
+        around(QPointF(*at), 2) for at in zip(np.interp(even, lengths, x), np.interp(even, lengths, y), strict=True)
+    ]
+
+
+def _free_place(
+    canvas: Canvas, anchor: QPointF, text: str, size: int, angle: float, reaches: tuple[int, ...], taken: list[QRectF]
 ) -> QRectF:
-    """A tag near `anchor`, in the free direction nearest to `angle`, with a line to `tip`."""
-    width = canvas.tag_area(anchor, text).width()
-    for reach, turn in ((reach, turn) for reach in (44, 72, 100) for turn in _TURNS):
+    """Near `anchor`, in the free direction nearest to `angle`. The place is then taken."""
+    width = canvas.tag_area(anchor, text, size).width()
+    for reach, turn in product(reaches, _TURNS):
         across, up = math.cos(math.radians(angle + turn)), math.sin(math.radians(angle + turn))
-        area = canvas.tag_area(anchor + QPointF(across * (reach + width / 2), -up * (reach + 10)), text)
-        if not any(area.intersects(other) for other in taken):
+        area = canvas.tag_area(anchor + QPointF(across * (reach + width / 2), -up * (reach + 10)), text, size)
+        if not any(map(area.intersects, taken)):
             break
     taken.append(area.adjusted(-2, -2, 2, 2))
+    return area
+
+
+def _draw_leader(canvas: Canvas, area: QRectF, tip: QPointF, colour: str) -> None:
     edge = QPointF(min(max(tip.x(), area.left()), area.right()), min(max(tip.y(), area.top()), area.bottom()))
     canvas.stroke(edge, tip, colour)
+
+
+def draw_callout(
+    canvas: Canvas, anchor: QPointF, tip: QPointF, text: str, colour: str, angle: float, taken: list[QRectF]
+) -> None:
+    """A tag near `anchor`, with a line to `tip`."""
+    area = _free_place(canvas, anchor, text, 13, angle, (44, 72, 100), taken)
+    _draw_leader(canvas, area, tip, colour)
     canvas.tag(area, text, colour)
-    return area
+
+
+def draw_name(canvas: Canvas, at: QPointF, text: str, angle: float, taken: list[QRectF], bold: bool = False) -> None:
+    """Words right beside the thing, or with a line to it where there is no room."""
+    size = 13 if bold else 12
+    area = _free_place(canvas, at, text, size, angle, (9, 22, 40), taken)
+    if not area.intersects(around(at, 16)):
+        _draw_leader(canvas, area, at, canvas.look.muted)
+    canvas.label(area.center().x(), area.center().y(), text, size, bold, align=0.5)
+
+
+def direction(start: QPointF, end: QPointF) -> float:
+    return QLineF(start, end).angle()
 
 
 def spread_apart(heights: Sequence[float], gap: float, top: float, bottom: float) -> list[float]:

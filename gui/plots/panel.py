@@ -196,9 +196,10 @@ class Panel(QWidget, Generic[R]):
         keys = [key for key in keys if key.mark != "hint" or not canvas.is_exact]
         draw_legend(canvas, keys, left + 16, right)
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
         zoom, edge = self.desk.zoom, round(8 * self.desk.zoom)
-        with contained(), QPainter(self) as painter:
+        with QPainter(self) as painter:
             is_inside = self.rect().adjusted(edge, 3, -edge, -3).contains(event.rect())
             painter.scale(zoom, zoom)
             area = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
@@ -247,8 +248,9 @@ class _Body(QWidget):
         self._paint, self._zoom = panel.paint_body, panel.desk.zoom
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
+    @contained()
     def paintEvent(self, event: QPaintEvent) -> None:
-        with contained(), QPainter(self) as painter:
+        with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.current().card)
             painter.scale(self._zoom, self._zoom)
             self._paint(painter)

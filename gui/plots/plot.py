@@ -34,9 +34,9 @@ class _Marks(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 1e4, 1e4)
 
+    @contained()
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
-        with contained():
-            self._paint(painter)
+        self._paint(painter)
 
 
 class Plot(Panel[R]):
@@ -72,13 +72,11 @@ class Plot(Panel[R]):
         """Not clipped."""
 
     def hint_at(self, point: QPointF) -> str:
-        if not self.area.contains(point):
-            return ""
-        return " · ".join(
-            f"{scale.title} {number(value, 3)}"
-            for scale, value in zip((self.xs, self.ys), self.value_at(point), strict=True)
-            if scale.title
-        )
+        return self.hint_for(*self.value_at(point)) if self.area.contains(point) else ""
+
+    def hint_for(self, x: float, y: float) -> str:
+        named = (self.xs.title, x), (self.ys.title, y)
+        return " · ".join(f"{title} {number(value, 3)}" for title, value in named if title)
 
     @property
     def is_backdrop_current(self) -> bool:

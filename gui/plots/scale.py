@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Real, Span
-from engine.text import short
+from engine.text import rounded, short
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -46,10 +46,19 @@ class Scale:
             above = _decades(self.knee * 2.5, max(-low, high), max(1, most // 2), (1,))
             values = [value for value in (0.0, *above, *(-one for one in above)) if low <= value <= high]
         elif self.kind == "log" and high > 4 * low:
-            choices = (_decades(low, high, most, steps) for steps in ((1, 2, 5), (1, 3), (1,)))
+            choices = [_decades(low, high, most, steps) for steps in ((1, 2, 5), (1, 3), (1,))]
             values = next(found for found in choices if len(found) <= most)
+            if len(values) < 2:  # One tick says nothing of the scale.
+                finer = next(
+                    (found for found in choices[::-1] if len(found) > 1),
+                    [rounded(low * 1.1, 2), rounded(high / 1.1, 2)],
+                )
+                values = [finer[0], finer[-1]]
         else:
-            return _even(low, high, most, 1 if self.kind == "whole" else 0)
+            for count in (most, 3.2, 5):
+                if len(ticks := _even(low, high, count, 1 if self.kind == "whole" else 0)) > 1:
+                    break
+            return ticks
         return tuple((value, short(value)) for value in values)
 
 
@@ -62,7 +71,7 @@ def _decades(low: float, high: float, most: int, steps: tuple[int, ...]) -> list
     return [value for value in values if low <= value <= high]
 
 
-def _even(low: float, high: float, most: int, least_step: float) -> Ticks:
+def _even(low: float, high: float, most: float, least_step: float) -> Ticks:
     rough = max((high - low) / most, least_step, 1e-300)
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.999)

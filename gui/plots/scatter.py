@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Ints, spread_out
+from engine.arrays import Floats, Ints, spread_out
 from engine.data.sample import MOST_DRAWN, Sample
-from engine.text import _
+from engine.text import N_, _
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.desk import R
@@ -38,3 +38,19 @@ class ScatterPlot(Plot[R]):
         else:
             colour, shape = (look.held, "triangle") if role == "held" else (look.test, "diamond")
             canvas.dots(x, y, colour, 11 if len(rows) < 4 else size + 1, shape)
+
+
+class PredictionPlot(ScatterPlot[R]):
+    about = N_("A perfect model would put every row on the dashed line.")
+
+    def scales(self) -> tuple[Scale, Scale]:
+        sample = self.sample()
+        return Scale(sample.spans[1], sample.target), Scale(sample.spans[1], _("predicted"))
+
+    def draw_marks(self, canvas: Canvas) -> None:
+        canvas.stroke(self.area.bottomLeft(), self.area.topRight(), canvas.look.muted, 1, "dash")
+
+    def draw_predictions(self, canvas: Canvas, y: Floats, predicted: Floats, is_held: bool) -> None:
+        rows, key = spread_out(len(y), MOST_DRAWN // 2), split_keys()[is_held]
+        colour = key.colour if is_held else theme.tint(key.colour, 0.5)
+        canvas.dots(*self.pixels(y[rows], predicted[rows]), colour, 7 if len(y) <= 100 else 5, key.mark)

@@ -13,7 +13,7 @@ from engine.text import N_, _, number, rounded
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Desk
 from gui.plots.ground import FlatGround, Ground, ReliefGround
-from gui.plots.labels import around, draw_callout
+from gui.plots.labels import around, direction, draw_callout, draw_name
 from gui.plots.panel import is_near
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
@@ -90,21 +90,18 @@ class SurfacePlot(Plot[D]):
         ground, tracks = self.ground, self.result.tracks
         self._trails.paint(canvas, ground, tracks, self.at)
         taken = self.draw_landmarks(canvas)
+        spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
         if start := ground.spot(self.result.start):
             canvas.handle(start)
-            side, is_high = int(start.x() > self.area.center().x()), start.y() < self.area.center().y()
+            taken.append(around(start, 8))
             # On the side away from the middle, where the trails seldom go.
-            height = min(max(start.y() + (-19 if is_high else 19), self.area.top() + 9), self.area.bottom() - 9)
-            width = canvas.text(
-                start.x() - 12 + 24 * side, height, _("start") if canvas.is_exact else _("drag the start"), align=side
-            )
-            taken += [around(start, 10), QRectF(start.x() - 12 + side * (24 - width), height - 8, width, 16)]
-        spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
+            angle = 90 if start.y() < self.area.center().y() - 1 else 270
+            draw_name(canvas, start, _("start") if canvas.is_exact else _("drag the start"), angle, taken)
         taken += [around(spot, 8) for spot in spots.values()]
         if found := inspected(self.frame):
             self._draw_step(canvas, found[1], taken)
-        for track, spot in spots.items():
-            if not found:
+        else:
+            for track, spot in spots.items():
                 self._draw_name(canvas, track, spot, taken)
         for track, spot in spots.items():
             slot = track.course.badge.slot
@@ -137,8 +134,7 @@ class SurfacePlot(Plot[D]):
             canvas.arrow(origin, tip, colour, 4 if colour == look.ink else 2.2)
         for (name, colour, _move), tip in zip(moves, tips, strict=True):
             if not is_near(tip, origin, 2):
-                angle = math.degrees(math.atan2(origin.y() - tip.y(), tip.x() - origin.x()))
-                draw_callout(canvas, tip, tip, name, colour, angle, taken)
+                draw_callout(canvas, tip, tip, name, colour, direction(origin, tip), taken)
         if zoom != 1:
             text = _("arrows ×{zoom}").format(zoom=number(zoom))
             canvas.tag(canvas.tag_area(self.area.topRight() + QPointF(-60, 16), text, 12), text, look.faint, 12)

@@ -36,13 +36,15 @@ class Fit(NamedTuple):
 
     def wrap(self, text: str, width: float, height: float) -> tuple[int, list[str]]:
         # One line in slightly smaller type reads better than two.
-        for size in range(self.largest, max(self.largest - 3, 15), -1):
+        for size in range(self.largest, max(self.largest - 4, 15), -1):
             if text_width(text, size) <= width:
                 return size, [text]
         for size in range(min(self.largest, 17), self.smallest - 1, -1):
             most = max(1, int(height / (LEADING * size)))
             if text_width(text, size) <= most * width and len(lines := _lines(text, size, width)) <= most:
-                return size, lines
+                is_stranded = len(lines) == 2 and text_width(lines[1], size) < width / 5
+                evener = _lines(text, size, 0.75 * width) if is_stranded else lines
+                return size, evener if len(evener) <= most else lines
         lines = _lines(text, size, width)
         return size, [*lines[: most - 1], elided("".join(lines[most - 1 :]), width, size)]
 

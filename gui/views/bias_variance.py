@@ -1,9 +1,7 @@
 """Bias and variance: the bundle of fits, the dartboard, and the three parts stacked."""
 
-import math
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
 from engine.labs.bias_variance.result import BiasVarianceResult
@@ -189,17 +187,13 @@ class Stack(Plot[BiasVarianceResult]):
         ticks = tuple(enumerate(map(short, profile.values)))[
             :: 1 if self.room.width() > 48 * len(profile.values) else 2
         ]
-        top = 1.15 * max(
-            min(float(profile.total.max()), max(float(profile.total[0]), 2.5 * float(profile.total.min()))), 1e-12
-        )
-        unit = 10.0 ** math.floor(math.log10(top)) / 2
         return (
             Scale(
                 (0, len(profile.values) - 1),
                 _("rows in each training set") if self.is_learning else knob,
                 fixed_ticks=ticks,
             ),
-            Scale((0, math.ceil(top / unit) * unit), _("squared error")),
+            Scale((0, profile.ceiling), _("squared error")),
         )
 
     def backdrop_key(self) -> object:
@@ -209,7 +203,7 @@ class Stack(Plot[BiasVarianceResult]):
         profile, look = self.result.profile, canvas.look
         assert profile
         x = self.px(np.arange(len(profile.total)))
-        middle = profile.variance if self.result.world.truth is None else profile.total - profile.variance
+        middle = profile.variance if self.result.world.truth is None else profile.bias2 + self.result.parts.noise
         tops = [profile.total, middle, np.full(len(x), self.result.parts.noise)]
         for edge, band in zip(tops, self._bands()[::-1], strict=False):
             y = np.maximum(self.py(edge), -5e3)
@@ -234,12 +228,9 @@ class Stack(Plot[BiasVarianceResult]):
                 self._name_sides(canvas, self.px(result.profile.best))
 
     def _name_sides(self, canvas: Canvas, best: float) -> None:
-        for text, is_left in (_("← underfitting"), True), (_("overfitting →"), False):
-            width = text_width(text, bold=True) + 6
-            area = QRectF(best - 7 - width if is_left else best + 7, self.area.top() + 4, width, 17)
-            if self.area.contains(area):
-                canvas.box(area, theme.tint(canvas.look.card, 0.85), radius=3)
-                canvas.text(area.left() + 3, area.center().y(), text, bold=True)
+        for text, side in (_("← underfitting"), -1), (_("overfitting →"), 1):
+            if self.area.left() < best + side * (text_width(text, bold=True) + 13) < self.area.right():
+                canvas.label(best + 10 * side, self.area.top() + 12, text, bold=True, align=side < 0)
 
     def grips(self) -> list[QPointF]:
         profile, value = self.result.profile, self.result.world.rows if self.is_learning else self.result.value

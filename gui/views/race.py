@@ -1,7 +1,7 @@
 """The race: the surface, the fits, the loss curves and the standings."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
 from engine.arrays import Floats
 from engine.data.sample import Sample
@@ -97,11 +97,8 @@ class Losses(TrackPlot[RaceResult]):
     def heights(self, track: Track, part: slice) -> Floats:
         return np.maximum(track.loss[part], self.ys.span[0]) if self.ys.kind == "log" else track.loss[part]
 
-    def hint_at(self, point: QPointF) -> str:
-        at, loss = self.value_at(point)
-        return (
-            _("{at} · loss {loss}").format(at=number(at, 3), loss=number(loss, 3)) if self.area.contains(point) else ""
-        )
+    def hint_for(self, x: float, y: float) -> str:
+        return _("{at} · loss {loss}").format(at=number(x, 3), loss=number(y, 3))
 
 
 class Standings(RunnerTable[RaceResult]):

@@ -12,6 +12,7 @@ from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Frame
+from gui.plots.labels import around, direction, draw_name
 from gui.plots.legend import Key
 from gui.plots.panel import is_near
 from gui.plots.plot import Plot
@@ -20,7 +21,6 @@ from gui.plots.scale import Scale
 from gui.plots.shapes import shape_of
 from gui.plots.step import StepBoard, inspected
 from gui.plots.surface import SurfacePlot
-from gui.plots.text import text_width
 from gui.plots.view import Tile, beside, stacked
 
 
@@ -55,7 +55,7 @@ class Surface(SurfacePlot[SaddleResult]):
                 and not self.in_relief
                 and (spot := self.ground.spot(saddle.place(-3.9 * saddle.reach, offset * saddle.reach)))
             ):
-                canvas.text(spot.x(), spot.y() - 10, name, look.muted, 12)
+                canvas.label(spot.x() + 4, spot.y() - 11, name, 12)
 
     def draw_marks(self, canvas: Canvas) -> None:
         if (swarm := self.result.swarm) and self.result.has_noise:
@@ -66,34 +66,23 @@ class Surface(SurfacePlot[SaddleResult]):
 
     def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
         """Arrows run downhill: in along the direction that curves up, and out along the one that curves down."""
-        saddle, look, taken = self.result.saddle, canvas.look, []
+        saddle, look, taken, names = self.result.saddle, canvas.look, [], []
         for value, (dx, dy) in zip(saddle.curvature.values, saddle.curvature.directions, strict=True):
-            for side in (1, -1):
-                near, far = (
-                    self.ground.tip(
-                        saddle.point, (side * length * saddle.reach * dx, side * length * saddle.reach * dy)
-                    )
-                    for length in (0.3, 1.25)
-                )
+            for reach in (saddle.reach, -saddle.reach):
+                near, far = (self.ground.tip(saddle.point, (k * reach * dx, k * reach * dy)) for k in (0.3, 1.25))
                 if abs(value) < 1e-9:
                     canvas.stroke(near, far, look.ink, 2)
                 else:
                     canvas.arrow(*((far, near) if value > 0 else (near, far)), look.ink, 2)
-            text, is_level = _bend(value), abs(far.x() - near.x()) > abs(far.y() - near.y())
-            width = text_width(text, bold=True)
-            area = (
-                QRectF(far.x() - width + 24, far.y() + 6, width, 18)
-                if is_level
-                else QRectF(far.x() + 12, far.y() - 4, width, 18)
-            )
-            canvas.text(area.left(), area.center().y(), text, bold=True)
-            taken.append(area)
+                taken += [around(near + (far - near) * share, 4) for share in (0, 0.25, 0.5, 0.75, 1)]
+            names.append((far, _bend(value), direction(near, far)))
+        for tip, text, angle in names:
+            draw_name(canvas, tip, text, angle + 40, taken, bold=True)
         return taken
 
     def snapped(self, value: Point, point: QPointF) -> Point:
         """Exactly on the ridge must be easy to hit."""
-        saddle = self.result.saddle
-        on_ridge = saddle.place(saddle.coordinates(*value)[0], 0.0)
+        on_ridge = self.result.saddle.onto_ridge(value)
         spot = self.ground.spot(on_ridge)
         return on_ridge if spot and is_near(spot, point, 6) else value
 
@@ -155,13 +144,8 @@ class Distances(TrackPlot[SaddleResult]):
     def legend(self) -> list[Key]:
         return [Key(_("escaped"), self.look.muted, "dash")]
 
-    def hint_at(self, point: QPointF) -> str:
-        step, distance = self.value_at(point)
-        return (
-            _("step {step} · {distance} away").format(step=round(step), distance=number(distance, 2))
-            if self.area.contains(point)
-            else ""
-        )
+    def hint_for(self, x: float, y: float) -> str:
+        return _("step {step} · {distance} away").format(step=round(x), distance=number(y, 2))
 
 
 class Shares(Plot[SaddleResult]):
@@ -184,9 +168,7 @@ class Shares(Plot[SaddleResult]):
         if swarm := self.result.swarm:
             end, slot = min(self.at, swarm.steps), self.result.tracks[0].course.badge.slot
             steps = np.linspace(0, end, 120)
-            quiet = np.minimum([0, swarm.quiet_escape, swarm.quiet_escape, end], end)
-            has_left = float(end >= swarm.quiet_escape)
-            canvas.line(*self.pixels(quiet, [0, 0, has_left, has_left]), canvas.look.ink, 2, "dash")
+            canvas.line(*self.pixels(*swarm.quiet_shares(end)), canvas.look.ink, 2, "dash")
             canvas.line(*self.pixels(steps, swarm.share_by(steps)), canvas.look.nth(slot), 2.4)
             canvas.marker(self.point(end, swarm.share_by(end)), canvas.look.nth(slot), 9, shape_of(slot))
 

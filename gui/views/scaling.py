@@ -71,7 +71,7 @@ class SidePlot(Plot[ScalingResult]):
             value = float(self.side.scaler(self.result.outlier)[1])
             text = _("outlier") if value <= self.ys.span[1] else _("outlier, at {value}").format(value=number(value, 3))
             side = int(spot.x() > self.area.center().x())
-            canvas.text(spot.x() + 14 - 28 * side, spot.y() + 8, text, align=side)
+            canvas.label(spot.x() + 15 - 30 * side, spot.y() + 8, text, align=side)
 
 
 class RawValues(SidePlot):
@@ -104,8 +104,8 @@ class RawValues(SidePlot):
         scaler, area = self.side.scaler, self.area
         colour = theme.blend(canvas.look.card, canvas.look.train, 0.4)
         (across, wide), (up, tall) = self.result.histograms
-        x = np.clip(self.px((across - scaler.centre[0]) / scaler.scale[0]), area.left(), area.right())
-        y = np.clip(self.py((up - scaler.centre[1]) / scaler.scale[1]), area.top(), area.bottom())
+        x, y = self.pixels(*scaler(np.column_stack([across, up])).T)
+        x, y = np.clip(x, area.left(), area.right()), np.clip(y, area.top(), area.bottom())
         canvas.boxes(x[:-1], area.top() - 3 - MARGINAL * wide, np.maximum(np.diff(x), 1), MARGINAL * wide, colour)
         canvas.boxes(area.right() + 3, y[1:], MARGINAL * tall, np.maximum(-np.diff(y), 1), colour)
         self.draw_outlier(canvas, is_handle=not self.is_scaled)
@@ -189,9 +189,8 @@ class RawValley(SidePlot):
             text = (_("arrived at step {steps}") if self.at >= valley.steps else _("arrives at step {steps}")).format(
                 steps=self.answer(number(valley.steps))
             )
-            canvas.tag(
-                canvas.tag_area(QPointF(self.area.center().x(), self.area.top() + 20), text, 15), text, look.nth(0), 15
-            )
+            height = self.area.bottom() - 20 if y[0] < self.area.center().y() else self.area.top() + 20
+            canvas.tag(canvas.tag_area(QPointF(self.area.center().x(), height), text, 15), text, look.nth(0), 15)
 
     def hint_at(self, point: QPointF) -> str:
         return ""
@@ -211,13 +210,7 @@ class RawNeighbours(SidePlot):
         return self.is_scaled and self.result.settings.method != "none"
 
     def legend(self) -> list[Key]:
-        names, classes = self.result.sample.classes, self.result.classes
-        if classes is None:
-            return []
-        votes = np.bincount(
-            classes[self.side.near.rows[self.side.near.rows < len(classes)]].astype(np.intp), minlength=len(names)
-        )
-        colours = self.look.classes
+        names, votes, colours = self.result.sample.classes, self.result.votes(self.side), self.look.classes
         return [
             Key(f"{name}: {count}", colours[place % len(colours)], shape_of(place))
             for place, (name, count) in enumerate(zip(names, votes, strict=True))

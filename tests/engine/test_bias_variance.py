@@ -129,3 +129,9 @@ def test_a_slider_never_redraws_the_noise():
 
     assert draws(low) == approx(draws(high))
     assert draws(longer) == approx(draws(high))
+
+
+def test_beside_a_huge_error_the_noise_is_still_no_zero():
+    takeaway = finish("bias-variance", degree=15, random_x=True).takeaway(0)
+    assert "noise 0.16." in takeaway
+    assert "000,000" not in takeaway

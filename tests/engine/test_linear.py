@@ -131,14 +131,14 @@ def test_the_choice_of_alpha_never_sees_the_test_rows(tmp_path):
 def test_the_ring_touches_the_border_and_does_not_cross_it(penalty):
     found = finish("regularization", "geometry", penalty=penalty, alpha=10.0)
     mse = found.problem.design.training_mse
-    assert mse(found.geometry.touching) == approx(found.solution.train_mse)
-    assert mse(found.geometry.border).min() == approx(found.solution.train_mse, rel=1e-3)
-    assert mse(found.geometry.border).min() >= found.solution.train_mse - 1e-9
+    assert mse(found.geometry.touching) == approx(found.solution.train.mse)
+    assert mse(found.geometry.border).min() == approx(found.solution.train.mse, rel=1e-3)
+    assert mse(found.geometry.border).min() >= found.solution.train.mse - 1e-9
 
 
 def test_the_rival_has_the_same_training_error():
     found = finish("regularization", "compare")
-    assert found.rival.train_mse == approx(found.solution.train_mse, rel=2e-3)
+    assert found.rival.train.mse == approx(found.solution.train.mse, rel=2e-3)
     assert found.solution.nonzero < found.rival.nonzero == 10
 
 

@@ -67,7 +67,9 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_app_lives_on(tmp_path):
 later(lambda window: window.page.edits.set({"epochs": 7}))
 later(lambda window: 1 / 0, 100)
 from gui.views.race import Losses, Standings
-Losses.draw_marks = Standings.draw = lambda *given: 1 / 0
+from gui.widgets import Slider
+Losses.draw_marks = Standings.draw = Slider.x_of = lambda *given: 1 / 0
+later(lambda window: window.repaint(), 200)
 def tell(window):
     if "fault" not in window.notice.text:
         return later(tell, 50)

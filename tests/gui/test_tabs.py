@@ -136,7 +136,16 @@ def test_a_path_is_named_under_the_pointer(app):
 def test_dragging_the_point_of_contact_sets_alpha(app):
     app.open_tab("regularization", "geometry")
     app.drag_in("Geometry", app.result.solution.weights, 0.8 * app.result.geometry.unpenalized)
-    assert "both stay" in app.headline
+    assert "neither weight is zero" in app.headline
+
+
+def test_a_view_that_is_switched_to_has_something_to_show(app):
+    app.open_tab("regularization")
+    app.choose("show", "geometry")
+    assert "exactly zero" in app.headline
+    app.open_tab("classification")
+    app.choose("show", "classes")
+    assert "commonest mistake" in app.headline
 
 
 def test_a_click_on_a_fold_shows_its_fit_and_its_score(app):

@@ -13,12 +13,14 @@ from engine.labs.bias_variance.worlds import MOST_TEST_ROWS, SETS, KnownWorld, P
 from engine.models import KNOB_NAMES
 from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
-from engine.text import _, number, rounded
+from engine.text import _, number, rounded, short
 
 
 def _brief(value: float, total: float) -> str:
-    """To the digits that the total shows, so that the sum can be checked by eye."""
-    return number(round(float(value), 2 - math.floor(math.log10(total))), 3) if total > 1e-25 else "0"
+    """To the digits that the total shows, so that the sum can be checked by eye. A small part is still no zero."""
+    if total <= 1e-25 or value <= 1e-12 * min(total, 1):
+        return "0"
+    return short(round(float(value), 2 - math.floor(math.log10(total))) or rounded(value, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,13 @@ class Profile:
     @property
     def best(self) -> int:
         return int(self.total.argmin())
+
+    @property
+    def ceiling(self) -> float:
+        """A round top for the axis. An error that explodes may run off it."""
+        top = 1.15 * max(min(self.total.max(), max(self.total[0], 2.5 * self.total.min())), 1e-12)
+        unit = 10.0 ** math.floor(math.log10(top)) / 2
+        return math.ceil(top / unit) * unit
 
     def place_of(self, value: float) -> float:
         """Between the values, which are evenly spread along the axis."""
@@ -157,7 +166,7 @@ class BiasVarianceResult(Result):
         values = {name: _brief(value, parts.total[0]) for name, value in named.items()}
         if self.world.truth is None:
             return _(
-                "Error {total} = variance {variance} + {bias}, the bias² and noise that real data cannot part."
+                "Error {total} = variance {variance} + bias² and noise {bias}. Real data cannot tell those two apart."
             ).format(**values)
         sum_of_parts = _("Error {total} = bias² {bias} + variance {variance} + noise {noise}.").format(**values)
         return f"{sum_of_parts} {self._diagnosis()}"

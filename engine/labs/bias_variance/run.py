@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from engine.data.sample import split
-from engine.errors import InputError
 from engine.labs.bias_variance.result import BiasVarianceResult, Profile
 from engine.labs.bias_variance.settings import MOST_ROWS, BiasVarianceSettings
 from engine.labs.bias_variance.worlds import KnownWorld, RealWorld, World, parts_of
-from engine.models import KNOBS, Model
+from engine.models import KNOBS, Model, check_neighbours
 from engine.pace import Pace
-from engine.text import _
 
 SIZES = (5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000)
 
@@ -22,8 +20,8 @@ def run(settings: BiasVarianceSettings) -> Iterator[BiasVarianceResult]:
     world, model, pace = _world(settings), settings.model_in_use(), Pace()
     knob = KNOBS[model.name][0]
     value = getattr(model, knob)
-    if knob == "k" and value > world.rows:
-        raise InputError(_("k is {k}, but there are only {rows} training rows.").format(k=value, rows=world.rows))
+    if knob == "k":
+        check_neighbours(value, world.rows)
     # The same for every value of the knob, so that dragging it finds the profile in the cache.
     family = Model(model.name, degree=model.degree if model.name == "ridge" else 1)
     plain = _world(settings.replace(irrelevant=0, better=False))

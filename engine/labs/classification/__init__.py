@@ -1,7 +1,7 @@
 """The confusion matrix and its curves."""
 
 from engine.labs.classification.run import run
-from engine.labs.classification.settings import ClassificationSettings
+from engine.labs.classification.settings import THREE_CLASSES, ClassificationSettings
 from engine.result import Example, Lab
 from engine.text import N_
 
@@ -26,14 +26,6 @@ LAB = Lab(
         "ties": Example(N_("A tree ties its scores"), {"data": "moons", "model": "tree", "depth": 2}),
         "cost": Example(N_("A miss costs five alarms"), {"choose": "cost", "show": "threshold"}),
         "pairs": Example(N_("What AUC means"), {"show": "pairs", "separation": 0.9}),
-        "classes": Example(
-            N_("Three classes"),
-            {
-                "data": "iris",
-                "features": ("sepal length (cm)", "sepal width (cm)"),
-                "test_share": 0.5,
-                "show": "classes",
-            },
-        ),
+        "classes": Example(N_("Three classes"), THREE_CLASSES | {"test_share": 0.5, "show": "classes"}),
     },
 )

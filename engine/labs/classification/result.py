@@ -73,7 +73,8 @@ class ScoredResult(Result):
             notes.append(_("{count} cases are drawn; all are counted.").format(count=number(len(scored.dots))))
         if scored.sides.positive:
             notes.append(_("Positive: {names}.").format(names=listed(scored.sides.positive)))
-        return [*notes, *scored.sample.notes]
+        pinned = [_("Pinned in grey: {title}.").format(title=self.pinned.title)] if self.pinned else []
+        return [*pinned, *notes, *scored.sample.notes]
 
     def offers(self) -> dict[str, Offer]:
         scored = self.scored

@@ -15,6 +15,9 @@ from engine.text import N_, _
 _GENERATOR = {"separation", "positive_share", "cases"}
 FITTING = {"model", "features", "standardize", "test_share", "k", "depth", "c"}
 
+# With its petals too, iris leaves no mistakes to look at.
+THREE_CLASSES = {"data": "iris", "features": ("sepal length (cm)", "sepal width (cm)")}
+
 
 class ClassificationSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
@@ -113,7 +116,7 @@ class ClassificationSettings(DataSettings):
             and "data" not in changes
             and self.data in ("two-classes", "moons", "breast-cancer")
         ):
-            follows["data"] = "iris"
+            follows = dict(THREE_CLASSES) if {"target", "features"}.isdisjoint(changes) else {"data": "iris"}
         implied = super().implied_by({**follows, **changes}) | follows
         if "model" in changes or changes.get("features"):
             implied["scores"] = ""

@@ -107,6 +107,9 @@ class FoldsResult(CvResult):
             "pooled_score": done.pooled,
         }
 
+    def warm_up(self) -> None:
+        _ready = self.notes(), self.evaluation.plan.map
+
     def table(self) -> Columns:
         sizes = [len(fold.held) for fold in self.evaluation.plan.folds]
         return _numbered(_("fold"), (_("held out"), sizes), (self.setup.metric_title, self.evaluation.scores))
@@ -231,15 +234,16 @@ class TrustResult(CvResult):
     estimates: Floats
     total: int
 
+    def means(self, count: int) -> Floats:
+        return np.asarray(self.estimates[:count].mean(axis=0))
+
     def spreads(self, count: int) -> Floats:
         chosen = np.clip(self.estimates[:count], -1e150, 1e150)
         return np.asarray(chosen.std(axis=0, ddof=1) if len(chosen) > 1 else np.zeros(2))
 
     def readouts(self) -> dict[str, Readout]:
-        (holdout, kfold), (holdout_sd, kfold_sd) = (
-            self.estimates.mean(axis=0).tolist(),
-            self.spreads(self.total).tolist(),
-        )
+        holdout, kfold = self.means(self.total).tolist()
+        holdout_sd, kfold_sd = self.spreads(self.total).tolist()
         return {
             "rows": len(self.setup.sample),
             "holdout_mean": holdout,

@@ -91,10 +91,6 @@ class Plan:
             lines.append(roles[self.mapped])
         return np.array(lines)
 
-    @cached_property
-    def roles(self) -> list[int]:
-        return [TRAINS, VALIDATES, TESTS][: 3 if len(self.test) else 2]
-
 
 @lru_cache(6)
 def make_plan(sample: Sample, groups: Column | None, scheme: Scheme) -> Plan:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Span, span_of
+from engine.arrays import Bools, Floats, Real, Span, span_of
 from engine.data.sample import Sample
 from engine.labs.regression.settings import RegressionSettings
 from engine.linear.design import power_names
@@ -27,6 +27,10 @@ class Judged:
     curve: Floats | None
     train: Errors
     test: Errors | None
+
+    def line_at(self, x: Real) -> Real:
+        """For a straight line in one feature."""
+        return float(self.weights[0]) * x + self.intercept
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -52,6 +56,15 @@ class RegressionResult(Result):
     def across(self) -> Floats:
         """What the points are plotted against: the feature, or of several the prediction."""
         return self.points.x[:, 0] if self.has_curve else self.best.predicted
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.points.y - self.judged.predicted
+
+    def gaps(self, total: str) -> tuple[Floats, Floats]:
+        """The two ends of each distance that "sst", "ssr" or "sse" squares."""
+        y, predicted, mean = self.points.y, self.judged.predicted, np.full(len(self.points), self.judged.train.mean)
+        return {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[total]
 
     @cached_property
     def spans(self) -> tuple[Span, Span]:
@@ -86,7 +99,7 @@ class RegressionResult(Result):
         return readouts | {"sst": judged.train.sst, "ssr": judged.train.ssr, "sse": judged.train.sse}
 
     def warm_up(self) -> None:
-        _ready = self.notes(), self.readouts(), self.spans
+        _ready = self.notes(), self.readouts(), self.spans, self.residuals
 
     def item_names(self, readout: str) -> tuple[str, ...]:
         return power_names(self.points.features, 1 if self.own else self.settings.degree)
@@ -97,7 +110,7 @@ class RegressionResult(Result):
             *zip(points.features, points.x.T, strict=True),
             (points.target, points.y),
             (_("predicted"), predicted),
-            (_("residual"), points.y - predicted),
+            (_("residual"), self.residuals),
             (_("role"), np.array([_("training"), _("held out")])[self.is_held.astype(np.intp)]),
         ]
 
@@ -136,7 +149,7 @@ class RegressionResult(Result):
                     "The worst point gives {by_area} % of it, and {by_length} % of the MAE."
                 )
             )
-            by_length, by_area = 100 * worst / (train.mae * len(train.y)), 100 * worst * worst / train.sse
+            by_length, by_area = 100 * worst / train.absolute_sum, 100 * worst * worst / train.sse
             sentence = message.format(
                 mae=number(train.mae, 3),
                 mse=number(train.mse, 3),

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Span
 from engine.labs.regularization.geometry import Geometry
 from engine.labs.regularization.settings import RegularizationSettings
 from engine.labs.regularization.stages import Path, Problem, plain_fits
@@ -32,10 +32,6 @@ class Fit:
     test: Errors | None
     # The prediction along `Sample.curve_x`, if there is one feature.
     curve: Floats | None
-
-    @property
-    def train_mse(self) -> float:
-        return self.train.mse
 
     @property
     def nonzero(self) -> int:
@@ -131,6 +127,13 @@ class PlainResult(RegularizationResult):
             rank=chosen.rank,
         )
 
+    @property
+    def error_span(self) -> Span:
+        """The errors worth plotting: training error can vanish, and held-out error explode."""
+        train, test = self.train_mse, self.train_mse if self.test_mse is None else self.test_mse
+        worst = float(train.max())
+        return max(min(train.min(), test.min()), 1e-6 * worst), max(worst, min(test.max(), 1e9 * worst))
+
     def table(self) -> Columns:
         return [(_("degree"), range(1, len(self.train_mse) + 1)), *_error_columns(self.train_mse, self.test_mse)]
 
@@ -197,7 +200,7 @@ class PathResult(RegularizationResult):
             "all": len(names),
         }
         if self.rival:
-            same = math.isclose(fit.train_mse, self.rival.train_mse, rel_tol=0.01)
+            same = math.isclose(fit.train.mse, self.rival.train.mse, rel_tol=0.01)
             message = (
                 _("At the same training error, {name} keeps {kept} of {all} weights and {other} keeps {others}.")
                 if same
@@ -206,7 +209,7 @@ class PathResult(RegularizationResult):
             return message.format(other=_(NAMES[self.rival.path.name]), others=self.rival.nonzero, **values)
         if self.geometry and fit.nonzero:
             if fit.nonzero == 2:
-                return _("The ring of error touches the border away from the axes: both weights shrink, and both stay.")
+                return _("The ring of error touches the border away from the axes, so neither weight is zero.")
             message = _("The ring of error touches the border on an axis, so the weight of {name} is exactly zero.")
             return message.format(name=names[int(np.abs(fit.weights).argmin())])
         if fit.nonzero == 0:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine.errors import InputError, checkpoint
 from engine.labs.regularization.geometry import geometry_of
 from engine.labs.regularization.result import PathResult, PlainResult, RegularizationResult, Solution
@@ -38,7 +40,7 @@ def run(settings: RegularizationSettings) -> Iterator[RegularizationResult]:
 
 
 def _result(settings: RegularizationSettings, path: Path, validation: Validation | None, progress: float) -> PathResult:
-    alpha = settings.alpha or rounded(math.sqrt(path.grid[0]) * math.sqrt(path.grid[-1]), 1)
+    alpha = settings.alpha or _usual_alpha(path, settings.show)
     if validation and settings.choose != "by-hand":
         alpha = validation.best if settings.choose == "best" else validation.one_se
     problem = path.problem
@@ -56,7 +58,15 @@ def _result(settings: RegularizationSettings, path: Path, validation: Validation
     )
 
 
+def _usual_alpha(path: Path, show: str) -> float:
+    """The middle of the axis. The geometry is plainest where the weights have shrunk by half."""
+    if show != "geometry":
+        return rounded(math.sqrt(path.grid[0]) * math.sqrt(path.grid[-1]), 1)
+    sizes = np.abs(path.weights).sum(axis=1)
+    return rounded(path.alphas[np.abs(sizes - sizes[0] / 2).argmin()], 2)
+
+
 def _rival(problem: Problem, settings: RegularizationSettings, solution: Solution) -> Solution:
     """The other penalty at the same training error, since the same alpha would mean something else."""
     path = path_of(problem, "lasso" if settings.penalty == "ridge" else "ridge", settings.mix)
-    return Solution.at(path, path.alpha_with_error(solution.train_mse))
+    return Solution.at(path, path.alpha_with_error(solution.train.mse))

@@ -67,6 +67,8 @@ class RegularizationSettings(DataSettings):
         # The other two views need a penalty, and so does a choice of none need the first view.
         if changes.get("show", "path") != "path" and self.penalty == "none":
             implied["penalty"] = "lasso"
+        if changes.get("show") == "geometry" != self.show:
+            implied["alpha"] = None  # It fits two weights alone, and the old alpha may hardly move them.
         if changes.get("penalty") == "none":
             implied["show"] = "path"
         return implied

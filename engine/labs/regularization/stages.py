@@ -141,5 +141,5 @@ class Path:
 @lru_cache(6)
 def path_of(problem: Problem, name: str, mix: float) -> Path:
     path = Path(problem, name, mix)
-    _ = path.train_mse, path.test_mse, path.events  # Computed here, in the job, and not when first drawn.
+    _ready = path.train_mse, path.test_mse, path.events  # Computed here, in the job, and not when first drawn.
     return path

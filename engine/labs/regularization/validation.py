@@ -20,6 +20,15 @@ class Validation:
     standard_error: Floats
 
     @property
+    def band(self) -> tuple[Floats, Floats]:
+        """The outline of one standard error around the mean."""
+        low, high = self.mean - self.standard_error, self.mean + self.standard_error
+        return np.append(self.alphas, self.alphas[::-1]), np.append(low, high[::-1])
+
+    def mean_at(self, alpha: float) -> float:
+        return float(np.interp(alpha, self.alphas, self.mean))
+
+    @property
     def best(self) -> float:
         return float(self.alphas[self.mean.argmin()])
 

@@ -52,6 +52,9 @@ class Saddle:
         dx, dy = x - self.point[0], y - self.point[1]
         return dx * self.along[0] + dy * self.along[1], dx * self.across[0] + dy * self.across[1]
 
+    def onto_ridge(self, point: Point) -> Point:
+        return self.place(self.coordinates(*point)[0], 0.0)
+
     def has_escaped(self, x: Floats, y: Floats, loss: Floats, first_loss: float) -> Real:
         """Clear of the ridge without having been thrown uphill, or down a ridge that falls behind the saddle."""
         along, across = self.coordinates(x, y)

@@ -28,6 +28,11 @@ class Swarm:
     def frame_at(self, at: float) -> Floats:
         return self.frames[min(int(at) // self.stride, len(self.frames) - 1)]
 
+    def quiet_shares(self, end: float) -> tuple[list[float], list[float]]:
+        """The corners of the share against the step, up to `end`. Without noise, all leave at once."""
+        step, share = min(self.quiet_escape, end), float(end >= self.quiet_escape)
+        return [0, step, step, end], [0, 0, share, share]
+
     def share_by(self, steps: Real) -> Real:
         return self.escapes.searchsorted(steps, "right") / len(self.escapes)
 

@@ -83,6 +83,17 @@ class ScalingResult(Result):
     def shared_neighbours(self) -> int:
         return len(np.intersect1d(self.before.near.rows, self.after.near.rows))
 
+    def votes(self, side: Side) -> list[int]:
+        """How many of the nearest rows are of each class. The outlier has none."""
+        if self.classes is None:
+            return []
+        codes = self.classes[side.near.rows[side.near.rows < len(self.classes)]].astype(np.intp)
+        return list(np.bincount(codes, minlength=len(self.sample.classes)).tolist())
+
+    @property
+    def refit_shift(self) -> float:
+        return float(np.abs(self.after.test - self.proper_test).max())
+
     def readouts(self) -> dict[str, Readout]:
         before, after, none = self.before, self.after, Undefined(_("No rows are held out."))
         return {
@@ -97,7 +108,7 @@ class ScalingResult(Result):
             "skew_after": after.skews,
             "test_min": after.test.min(axis=0).tolist() if len(after.test) else none,
             "test_max": after.test.max(axis=0).tolist() if len(after.test) else none,
-            "refit_shift": float(np.abs(after.test - self.proper_test).max()) if len(after.test) else none,
+            "refit_shift": self.refit_shift if len(after.test) else none,
             "shared_neighbours": self.shared_neighbours,
         }
 
@@ -152,7 +163,7 @@ class ScalingResult(Result):
             )
         if self.refits:
             message = _("Refitted on themselves, held-out rows land up to {shift} from where equal training rows do.")
-            return message.format(shift=number(float(np.abs(after.test - self.proper_test).max()), 2))
+            return message.format(shift=number(self.refit_shift, 2))
         if self.outlier is not None:
             without = self.before.train[self.ordinary]
             ratios = after.scaler.scale / Scaler.named(method, without).scale

@@ -54,8 +54,8 @@ class CaseRows(Plot[S]):
         truth = scored.truth[scored.dots]
         return *self.pixels(scored.scores[scored.dots], truth + 0.68 * scored.jitter), truth
 
-    def hint_at(self, point: QPointF) -> str:
-        return _("score {value}").format(value=short(self.value_at(point)[0])) if self.area.contains(point) else ""
+    def hint_for(self, x: float, y: float) -> str:
+        return _("score {value}").format(value=short(x))
 
 
 def drag_threshold(plot: Plot[ThresholdResult]) -> Drag:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.labs.classification.result import ThresholdResult, fixed
-from engine.metrics.confusion import Counts, Matrix
+from engine.metrics.confusion import Counts
 from engine.result import Undefined
 from engine.text import N_, _, number
 from gui import theme
@@ -59,7 +58,7 @@ class Confusion(Panel[ThresholdResult]):
 
     def draw(self, canvas: Canvas) -> None:
         counts, sides, look = self.result.counts, self.result.scored.sides, canvas.look
-        matrix, lit = Matrix(np.array([[counts.tn, counts.fp], [counts.fn, counts.tp]])), lit_cells(self)
+        matrix, lit = counts.matrix, lit_cells(self)
         for cell, area in self.cell_areas().items():
             positive, called = CELLS[cell]
             colour, centre = look.positive if positive else look.negative, area.center()

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
 from engine.labs.classification.result import PairsResult, Pinned, ScoredResult, ThresholdResult, fixed
@@ -14,12 +14,11 @@ from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.labels import spread_apart
+from gui.plots.labels import along, draw_name, spread_apart
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
-from gui.plots.text import elided
 from gui.views.classification.cases import drag_threshold
 
 S = TypeVar("S", bound=ScoredResult)
@@ -55,7 +54,7 @@ class RankingPlot(Plot[S]):
         return roc_scales()
 
     def backdrop_key(self) -> object:
-        return self.result.scored, self.result.pinned and self.result.pinned.ranking, self.is_sweeping
+        return self.result.scored, self.result.pinned and self.result.pinned.ranking, self.is_sweeping, self.answer("")
 
     @property
     def is_sweeping(self) -> bool:
@@ -70,25 +69,26 @@ class RankingPlot(Plot[S]):
         canvas.fill(
             *self.pixels(np.concatenate([[0], x, [1]]), np.concatenate([[0], y, [0]])), theme.tint(look.accent, 0.08)
         )
-        if pinned and not isinstance(self.area_of(pinned.ranking), Undefined):
+        if pinned and isinstance(self.area_of(pinned.ranking), Undefined):
+            pinned = None
+        if pinned:
             canvas.line(*self.pixels([0, 1], self.chance(pinned.ranking)), look.faint, 1, "dot")
             canvas.line(*self.pixels(*self.outline(pinned.ranking)), look.muted, 1.6)
-            self._name_pinned(canvas, pinned)
         first, last = self.chance(ranking)
         canvas.line(*self.pixels([0, 1], [first, last]), look.muted, 1, "dash")
         spot = (
             self.point(0.55, 0.55 * last) + QPointF(6, 12) if first != last else self.point(0.01, first) - QPointF(0, 9)
         )
-        canvas.text(spot.x(), spot.y(), _("chance"), look.muted, 12)
+        width = canvas.text(spot.x(), spot.y(), _("chance"), look.muted, 12)
         canvas.line(*self.pixels(x, y), theme.blend(look.card, look.accent, 0.25 if self.is_sweeping else 1), 2.4)
+        if pinned:
+            taken = [*along(*self.pixels(x, y)), QRectF(spot.x(), spot.y() - 8, width, 16)]
+            self._name_pinned(canvas, pinned, taken)
 
-    def _name_pinned(self, canvas: Canvas, pinned: Pinned) -> None:
-        """In the corner that the curve leaves free."""
-        lines = _("grey, pinned: {area}").format(area=fixed(self.area_of(pinned.ranking))), pinned.title
-        side = int(self.chance(pinned.ranking) == (0, 1))
-        for place, line in enumerate(lines):
-            spot = self.point(side, 0.13 if side else 0.42) + QPointF(0, 14 * place)
-            canvas.text(spot.x(), spot.y(), elided(line, self.area.width() - 12, 11), canvas.look.muted, 11, align=side)
+    def _name_pinned(self, canvas: Canvas, pinned: Pinned, taken: list[QRectF]) -> None:
+        line = along(*self.pixels(*self.outline(pinned.ranking)))
+        text = _("pinned: {area}").format(area=self.answer(fixed(self.area_of(pinned.ranking))))
+        draw_name(canvas, line[len(line) * 2 // 5].center(), text, 270, taken + line)
 
 
 class Area(RankingPlot[PairsResult]):

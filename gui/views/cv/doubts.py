@@ -36,11 +36,10 @@ class Estimates(Plot[TrustResult]):
         return score_scale(span, result.setup.metric, title), Scale((1.5, -0.5), fixed_ticks=names)
 
     def draw_marks(self, canvas: Canvas) -> None:
-        count, look = min(int(self.at) + 1, len(self.result.estimates)), canvas.look
-        for row, (values, spread) in enumerate(
-            zip(self.result.estimates[:count].T, self.result.spreads(count), strict=True)
-        ):
-            mean = float(values.mean())
+        result, look = self.result, canvas.look
+        count = min(int(self.at) + 1, len(result.estimates))
+        for row, (mean, spread) in enumerate(zip(result.means(count), result.spreads(count), strict=True)):
+            values = result.estimates[:count, row]
             band = QRectF(self.point(mean - spread, row - 0.32), self.point(mean + spread, row + 0.32))
             canvas.box(band, theme.tint(look.faint, 0.22))
             x, y = self.pixels(values, row + np.linspace(-0.27, 0.27, self.result.total)[:count])

@@ -12,9 +12,7 @@ from gui.plots.canvas import Canvas
 from gui.plots.legend import Key
 from gui.plots.matrix import draw_matrix
 from gui.plots.panel import Panel
-from gui.plots.plot import Plot
-from gui.plots.scale import Scale
-from gui.plots.scatter import ScatterPlot, split_keys
+from gui.plots.scatter import PredictionPlot, ScatterPlot, split_keys
 from gui.views.cv.maps import FoldMap, FoldScores
 
 
@@ -32,13 +30,6 @@ def _chosen(panel: Panel[FoldsResult]) -> tuple[int, Outcome | Undefined]:
     outcomes = panel.result.evaluation.outcomes
     place = min(int(panel.at), len(outcomes) - 1)
     return place, outcomes[place]
-
-
-def _draw_outcome(canvas: Canvas, outcome: Outcome | Undefined, sample: Sample) -> None:
-    if isinstance(outcome, Undefined):
-        canvas.paragraph(canvas.area, outcome.reason)
-    else:
-        draw_matrix(canvas, Matrix.of(outcome.y, outcome.predicted, len(sample.classes)), sample.classes, "counts")
 
 
 class FoldCurve(ScatterPlot[FoldsResult]):
@@ -67,20 +58,17 @@ class FoldCurve(ScatterPlot[FoldsResult]):
             canvas.line(*self.pixels(self.sample().curve_x, outcome.curve), canvas.look.ink, 2.4)
 
 
-class FoldPredictions(Plot[FoldsResult]):
-    about = N_("A perfect model would put every row on the dashed line.")
+class FoldPredictions(PredictionPlot[FoldsResult]):
+    def sample(self) -> Sample:
+        return self.result.setup.sample
 
     def title(self) -> str:
         return _("Fold {number}: its held-out rows").format(number=_chosen(self)[0] + 1)
 
-    def scales(self) -> tuple[Scale, Scale]:
-        sample = self.result.setup.sample
-        return Scale(sample.spans[1], sample.target), Scale(sample.spans[1], _("predicted"))
-
     def draw_marks(self, canvas: Canvas) -> None:
-        canvas.stroke(self.area.bottomLeft(), self.area.topRight(), canvas.look.muted, 1, "dash")
+        super().draw_marks(canvas)
         if isinstance(outcome := _chosen(self)[1], Outcome):
-            canvas.dots(*self.pixels(outcome.y[:1500], outcome.predicted[:1500]), canvas.look.held, 7, "triangle")
+            self.draw_predictions(canvas, outcome.y, outcome.predicted, is_held=True)
 
 
 class FoldMatrix(Panel[FoldsResult]):
@@ -90,4 +78,8 @@ class FoldMatrix(Panel[FoldsResult]):
         return _("Fold {number}: its held-out rows").format(number=_chosen(self)[0] + 1)
 
     def draw(self, canvas: Canvas) -> None:
-        _draw_outcome(canvas, _chosen(self)[1], self.result.setup.sample)
+        outcome, classes = _chosen(self)[1], self.result.setup.sample.classes
+        if isinstance(outcome, Undefined):
+            canvas.paragraph(canvas.area, outcome.reason)
+        else:
+            draw_matrix(canvas, Matrix.of(outcome.y, outcome.predicted, len(classes)), classes, "counts")

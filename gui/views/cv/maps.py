@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from engine.arrays import Floats, Span, spread_out
 from engine.labs.cv.result import shown
 from engine.labs.cv.scoring import FOR_CLASSES, LOSSES, METRICS, Evaluation
-from engine.labs.cv.splits import MOST_MAPPED, Strip
+from engine.labs.cv.splits import MOST_MAPPED, TESTS, TRAINS, VALIDATES, Strip
 from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
@@ -70,8 +70,10 @@ class FoldMap(FoldPlot[R]):
         return look.page, theme.blend(look.card, look.train, 0.3), look.held, look.test
 
     def legend(self) -> list[Key]:
-        names = _("unused"), _("training"), _("held out"), _("test")
-        return [Key(names[role], self._colours()[role], "square") for role in self.evaluation().plan.roles if role]
+        names = {TRAINS: _("training"), VALIDATES: _("held out")}
+        if len(self.evaluation().plan.test):
+            names[TESTS] = _("test")
+        return [Key(name, self._colours()[role], "square") for role, name in names.items()]
 
     def scales(self) -> tuple[Scale, Scale]:
         plan = self.evaluation().plan
@@ -193,7 +195,7 @@ class FoldScores(FoldPlot[R]):
             is_low = not isinstance(done.mean, Undefined) and score < done.mean
             side = int(spot.x() > self.area.right() - 60 or (is_low and spot.x() > self.area.left() + 60))
             height = min(max(spot.y(), self.area.top() + 7), self.area.bottom() - 7)
-            canvas.text(spot.x() + 13 - 26 * side, height, short(score, 4), bold=True, align=side)
+            canvas.label(spot.x() + 13 - 26 * side, height, short(score, 4), bold=True, align=side)
 
     def hint_at(self, point: QPointF) -> str:
         scores = self.evaluation().scores

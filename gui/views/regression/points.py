@@ -80,14 +80,14 @@ class PointsPlot(Plot[RegressionResult]):
             canvas.line(*self.pixels(x, result.best.curve), colour, width, dash)
         if result.own:
             ends = np.array(self.xs.span)
-            canvas.line(*self.pixels(ends, result.own.weights[0] * ends + result.own.intercept), look.ink, 2.4)
+            canvas.line(*self.pixels(ends, result.own.line_at(ends)), look.ink, 2.4)
             for handle in self._handles():
                 canvas.handle(self.within(self.point(*handle)))
 
     def _handles(self) -> list[tuple[float, float]]:
         own, (left, right) = self.result.own, self.xs.span
         places = (left + share * (right - left) for share in (0.06, 0.94))
-        return [(x, float(own.weights[0]) * x + own.intercept) for x in places] if own else []
+        return [(x, own.line_at(x)) for x in places] if own else []
 
     def grips(self) -> list[QPointF]:
         rows = spread_out(len(self.result.points), 40)
@@ -112,11 +112,7 @@ class PointsPlot(Plot[RegressionResult]):
         if not result.has_curve or not self.area.contains(point):
             return None
         row, box = self._row_at(point), Box(*self.xs.span, *self.ys.span)
-        if (
-            row is None
-            and result.own
-            and abs(self.py(result.own.weights[0] * self.value_at(point)[0] + result.own.intercept) - point.y()) < 8
-        ):
+        if row is None and result.own and abs(self.py(result.own.line_at(self.value_at(point)[0])) - point.y()) < 8:
             slope = float(result.own.weights[0])
             return lambda to: edits.drag({"line": result.line_with_slope(slope, box.rounded(self.value_at(to)))})
         chosen = result.next_row if row is None else row
@@ -132,7 +128,7 @@ class PointsPlot(Plot[RegressionResult]):
         place = int((self.result.points.rows == row).argmax())
         y, predicted = self.result.points.y[place], self.result.judged.predicted[place]
         return _("{y} − {predicted} = {error}").format(
-            y=number(y), predicted=number(predicted), error=number(y - predicted, 3)
+            y=number(y), predicted=number(predicted), error=number(self.result.residuals[place], 3)
         )
 
 
@@ -156,14 +152,7 @@ class Points(PointsPlot):
     def draw_marks(self, canvas: Canvas) -> None:
         result = self.result
         for held, key in zip((True, False), split_keys()[::-1], strict=True):
-            self.draw_gaps(
-                canvas,
-                self.shown(held),
-                result.points.y,
-                result.judged.predicted,
-                key.colour,
-                result.settings.show == "squares",
-            )
+            self.draw_gaps(canvas, self.shown(held), *result.gaps("sse"), key.colour, result.settings.show == "squares")
         self.draw_points(canvas, held=False)
         self.draw_points(canvas, held=True)
         self.draw_fits(canvas)
@@ -179,15 +168,10 @@ class TotalSum(PointsPlot):
 
     def draw_marks(self, canvas: Canvas) -> None:
         result = self.result
-        y, predicted, mean = (
-            result.points.y,
-            result.judged.predicted,
-            np.full(len(result.points), result.judged.train.mean),
-        )
-        start, end = {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[self.total]
-        self.draw_gaps(canvas, self.shown(False), start, end, sum_colour(self.total), len(y) <= MOST_SQUARES)
-        self.level(canvas, mean[0], canvas.look.muted, 1.5, "dot")
-        canvas.text(self.area.left() + 4, self.py(mean[0]) - 9, _("mean"), canvas.look.muted, 12)
+        mean, is_few = result.judged.train.mean, len(result.points) <= MOST_SQUARES
+        self.draw_gaps(canvas, self.shown(False), *result.gaps(self.total), sum_colour(self.total), is_few)
+        self.level(canvas, mean, canvas.look.muted, 1.5, "dot")
+        canvas.text(self.area.left() + 4, self.py(mean) - 9, _("mean"), canvas.look.muted, 12)
         self.draw_points(canvas, held=False)
         self.draw_fits(canvas)
 

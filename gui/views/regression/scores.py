@@ -17,6 +17,7 @@ from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
 from gui.plots.scatter import split_keys
+from gui.plots.text import text_width
 from gui.views.regression.points import MOST_POINTS, MOST_SQUARES, sum_colour
 
 
@@ -42,9 +43,9 @@ class Bars(Plot[RegressionResult]):
             value = getattr(train, name)
             bar = QRectF(self.point(start, row - 0.33), self.point(start + value, row + 0.33))
             canvas.box(bar, theme.blend(canvas.look.card, sum_colour(name), 0.35), sum_colour(name))
-            if bar.width() > 34:
-                text = f"{name.upper()} {short(value, 4)}" if bar.width() > 100 else name.upper()
-                canvas.text(bar.center().x(), bar.center().y(), text, size=14, bold=True, align=0.5)
+            texts = f"{name.upper()} {short(value, 4)}", name.upper(), ""
+            text = next(text for text in texts if not text or text_width(text, 14, bold=True) + 6 < bar.width())
+            canvas.text(bar.center().x(), bar.center().y(), text, size=14, bold=True, align=0.5)
 
 
 class Residuals(Plot[RegressionResult]):
@@ -65,7 +66,7 @@ class Residuals(Plot[RegressionResult]):
         result = self.result
         self.level(canvas, 0, canvas.look.ink, 1.5)
         rows = spread_out(len(result.points), MOST_POINTS)
-        x, y = self.pixels(result.across[rows], result.points.y[rows] - result.judged.predicted[rows])
+        x, y = self.pixels(result.across[rows], result.residuals[rows])
         y = np.clip(y, self.area.top() + 4, self.area.bottom() - 4)
         for held, key in zip((False, True), split_keys(), strict=True):
             side = result.is_held[rows] == held
@@ -75,7 +76,7 @@ class Residuals(Plot[RegressionResult]):
 def _fractions(errors: Errors) -> dict[str, tuple[str, str]]:
     count = number(len(errors.y), 9)
     return {
-        "mae": (short(errors.mae * len(errors.y), 4), count),
+        "mae": (short(errors.absolute_sum, 4), count),
         "mse": (short(errors.sse, 4), count),
         "r2": (f"{short(errors.sst, 4)} − {short(errors.sse, 4)}", short(errors.sst, 4)),
     }

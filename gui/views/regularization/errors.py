@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from engine.arrays import spread_out
 from engine.data.sample import Sample
 from engine.labs.regularization.result import Fit, PlainResult, RegularizationResult
 from engine.text import N_, _, short
 from gui import theme
 from gui.plots.canvas import Canvas
+from gui.plots.labels import around, draw_name
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale, log_or_linear
-from gui.plots.scatter import ScatterPlot, split_keys
+from gui.plots.scatter import PredictionPlot, ScatterPlot, split_keys
 from gui.views.regularization.paths import AlphaPlot
 
 
@@ -39,36 +39,25 @@ class AlphaErrors(AlphaPlot):
     def draw_backdrop(self, canvas: Canvas) -> None:
         path, look = self.solution.path, canvas.look
         if found := self.result.validation:
-            band = np.concatenate([found.mean - found.standard_error, (found.mean + found.standard_error)[::-1]])
-            x, y = self.pixels(np.concatenate([found.alphas, found.alphas[::-1]]), band)
+            x, y = self.pixels(*found.band)
             canvas.fill(x, np.clip(y, -1e4, 1e4), theme.tint(look.faint, 0.22))
             canvas.line(*self.pixels(found.alphas, found.mean), look.muted, 1.5, "dash")
-            for alpha, name, lift in ((found.best, _("best"), -13), (found.one_se, _("1 s.e."), 13)):
-                spot = self.point(alpha, float(np.interp(alpha, found.alphas, found.mean)))
-                canvas.marker(spot, look.muted, 8, "diamond")
-                canvas.text(
-                    min(max(spot.x(), self.area.left() + 18), self.area.right() - 18),
-                    spot.y() + lift,
-                    name,
-                    look.muted,
-                    12,
-                    align=0.5,
-                )
-        canvas.line(*self.pixels(path.alphas, path.train_mse), look.train, 2.2)
-        if path.test_mse is not None:
-            canvas.line(*self.pixels(path.alphas, path.test_mse), look.held, 2.2)
+        lines = [self.pixels(path.alphas, errors) for errors in (path.train_mse, path.test_mse) if errors is not None]
+        for line, key in zip(lines, split_keys(), strict=False):
+            canvas.line(*line, key.colour, 2.2)
+        if found:
+            spots = [self.within(self.point(alpha, found.mean_at(alpha))) for alpha in (found.best, found.one_se)]
+            taken = [around(spot, 5) for spot in spots]
+            for spot, name, angle in zip(spots, (_("best"), _("1 s.e.")), (110, 70), strict=True):
+                draw_name(canvas, spot, name, angle, taken)
+                canvas.marker(spot, look.ink, 8, "diamond")
 
     def draw_labels(self, canvas: Canvas) -> None:
         self.draw_slider_line(canvas, self.solution.alpha)
         _mark_errors(self, canvas, self.solution.alpha, self.solution)
 
-    def hint_at(self, point: QPointF) -> str:
-        alpha, mse = self.value_at(point)
-        return (
-            _("α {alpha} · MSE {mse}").format(alpha=short(alpha, 2), mse=short(mse))
-            if self.area.contains(point)
-            else ""
-        )
+    def hint_for(self, x: float, y: float) -> str:
+        return _("α {alpha} · MSE {mse}").format(alpha=short(x, 2), mse=short(y))
 
 
 def _mark_errors(plot: "AlphaErrors | DegreeErrors", canvas: Canvas, x: float, fit: Fit) -> None:
@@ -91,10 +80,8 @@ class DegreeErrors(Plot[PlainResult]):
         return split_keys(self.result.test_mse is not None)
 
     def scales(self) -> tuple[Scale, Scale]:
-        train, test = self.result.train_mse, self.result.test_mse
-        high = max(train.max(), 0 if test is None else min(test.max(), 1e9 * train.max()))
-        low = max(min(train.min(), np.inf if test is None else test.min()), 1e-6 * train.max())
-        return Scale((0.5, len(train) + 0.5), _("degree"), "whole"), log_or_linear(low, high, _("MSE"))
+        degrees = Scale((0.5, len(self.result.train_mse) + 0.5), _("degree"), "whole")
+        return degrees, log_or_linear(*self.result.error_span, _("MSE"))
 
     def draw_marks(self, canvas: Canvas) -> None:
         for errors, key in zip((self.result.train_mse, self.result.test_mse), split_keys(), strict=True):
@@ -137,9 +124,11 @@ class Curve(ScatterPlot[RegularizationResult]):
         canvas.line(*self.pixels(self.sample().curve_x, self.result.solution.curve), canvas.look.ink, 2.4)
 
 
-class Predictions(Plot[RegularizationResult]):
-    about = N_("A perfect model would put every row on the dashed line.")
+class Predictions(PredictionPlot[RegularizationResult]):
     animated = False
+
+    def sample(self) -> Sample:
+        return self.result.problem.sample
 
     def title(self) -> str:
         return _("Predicted against actual")
@@ -147,17 +136,8 @@ class Predictions(Plot[RegularizationResult]):
     def legend(self) -> list[Key]:
         return split_keys(self.result.solution.test is not None)
 
-    def scales(self) -> tuple[Scale, Scale]:
-        sample = self.result.problem.sample
-        return Scale(sample.spans[1], sample.target), Scale(sample.spans[1], _("predicted"))
-
     def draw_marks(self, canvas: Canvas) -> None:
-        fit, look = self.result.solution, canvas.look
-        canvas.stroke(self.area.bottomLeft(), self.area.topRight(), look.muted, 1, "dash")
-        for errors, colour, shape in (
-            (fit.train, theme.tint(look.train, 0.5), "circle"),
-            (fit.test, look.held, "triangle"),
-        ):
-            if errors:
-                rows = spread_out(len(errors.y), 750)
-                canvas.dots(*self.pixels(errors.y[rows], errors.predicted[rows]), colour, 5, shape)
+        super().draw_marks(canvas)
+        fit = self.result.solution
+        for errors in filter(None, (fit.train, fit.test)):
+            self.draw_predictions(canvas, errors.y, errors.predicted, is_held=errors is fit.test)

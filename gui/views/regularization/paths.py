@@ -1,12 +1,11 @@
 """Each weight against alpha."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from engine.labs.regularization.result import PathResult, Solution
 from engine.labs.regularization.settings import PENALTIES
 from engine.text import N_, _, rounded, short
-from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.labels import spread_apart
 from gui.plots.legend import Key
@@ -96,9 +95,8 @@ class Paths(AlphaPlot):
             colour, name = weight_colour(place, len(names)), elided(names[place], 120, bold=True)
             width = text_width(name, bold=True) + 6
             left = spot.x() + 12 if spot.x() + 12 + width < self.area.right() else spot.x() - 12 - width
-            canvas.box(QRectF(left, height - 8, width, 16), theme.tint(canvas.look.card, 0.85))
             canvas.stroke(spot, QPointF(left if left > spot.x() else left + width, height), colour)
-            canvas.text(left + 3, height, name, bold=True)
+            canvas.label(left + 3, height, name, bold=True)
             canvas.marker(spot, colour, 9)
 
     def _weight_near(self, point: QPointF) -> tuple[int, float, float] | None:

@@ -10,6 +10,7 @@ from engine.labs.regularization.result import Fit, PathResult, RegularizationRes
 from engine.text import N_, _, number, rounded
 from gui import theme
 from gui.plots.canvas import Canvas
+from gui.plots.labels import around, direction, draw_name
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
@@ -140,8 +141,9 @@ class Geometry(Plot[PathResult]):
         canvas.line(*self.pixels(*geometry.touching.T), look.train, 2.4)
         free = self.point(*geometry.unpenalized)
         canvas.marker(free, look.train, 12, "plus", edge="")
-        canvas.text(free.x() + 12, free.y() - 10, _("no penalty"))
-        canvas.handle(self.point(*self.result.solution.weights))
+        fit = self.point(*self.result.solution.weights)
+        draw_name(canvas, free, _("no penalty"), direction(self.point(0, 0), free), [around(fit, 9)])
+        canvas.handle(fit)
 
     def drag_at(self, point: QPointF) -> Drag | None:
         path = self.result.solution.path
