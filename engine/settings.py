@@ -23,6 +23,8 @@ class Offer:
     value: Any = None
     options: Mapping[str, str] = field(default_factory=dict)
     several: bool = False
+    # If so many are picked already, one more takes the place of the first.
+    most: int | None = None
     span: Span | None = None
     label: str = ""
     hint: str = ""
@@ -100,6 +102,10 @@ class Fields(BaseModel):
         """The fields that have no effect, given the others."""
         return set()
 
+    def tucked(self) -> set[str]:
+        """Fields of the sections that fold away for now."""
+        return set()
+
 
 class Settings(Fields):
     # Fields that change only how a Result is drawn. Editing them restarts no job.
@@ -124,6 +130,10 @@ class Settings(Fields):
     def sources(self) -> set[str]:
         """The data that these settings name."""
         return set()
+
+    def reading_notes(self) -> list[str]:
+        """Those of a Result's notes that say how a file was read."""
+        return []
 
     def without_cosmetics(self) -> Self:
         return self.model_copy(update={name: self.defaults()[name] for name in self.cosmetic})

@@ -2,11 +2,16 @@
 
 import gettext
 import math
+import re
 from collections.abc import Iterable
+from numbers import Integral
 
 import resources
 
 LANGUAGES = {"en": "English", "zh": "中文"}
+_HAN = "[\u4e00-\u9fff]"
+_BESIDE_LATIN = re.compile(rf"(?<={_HAN})(?=[A-Za-z])|(?<=[A-Za-z\d])(?={_HAN})")
+_BETWEEN_HAN = re.compile(rf"(?<=\u3002) |(?<={_HAN}) (?={_HAN})")
 _language, _catalog = "en", gettext.NullTranslations()
 
 
@@ -49,10 +54,11 @@ def plain(value: float, digits: int = 6) -> str:
 
 
 def number(value: float, digits: int = 4, within: tuple[float, float] = (1e-6, 1e9)) -> str:
-    """A number for a sentence or a label. Outside `within`, it takes a power of ten."""
+    """A number for a sentence or a label. Outside `within` it takes a power of ten, and a measure does so from 1e7."""
     if not math.isfinite(value):
         return _("too large")
-    if value and not within[0] <= abs(value) < within[1]:
+    is_count = isinstance(value, Integral) or digits >= 9
+    if value and not within[0] <= abs(value) < (within[1] if is_count else min(within[1], 1e7)):
         return _scientific(value, digits).replace("-", "−")
     text = plain(value, digits)
     return (f"{float(text):,}".removesuffix(".0") if abs(value) >= 1000 else text).replace("-", "−")
@@ -63,8 +69,20 @@ def short(value: float, digits: int = 3) -> str:
     return number(value, digits, (1e-4, 1e6))
 
 
+def raised(power: int) -> str:
+    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
 def rounded(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
+
+
+def prose(*sentences: str) -> str:
+    """Chinese takes a space beside a Latin name, and none between its own words. What is quoted stays as it is."""
+    parts = re.split("(“[^”]*”)", " ".join(sentences))
+    if _language == "zh":
+        parts[::2] = (_BESIDE_LATIN.sub(" ", _BETWEEN_HAN.sub("", part)) for part in parts[::2])
+    return "".join(parts)
 
 
 def listed(names: Iterable[str], most: int = 12) -> str:

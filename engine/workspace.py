@@ -25,7 +25,7 @@ MOST_BYTES = 1_000_000_000
 @dataclass(frozen=True)
 class Tab:
     settings: Settings
-    # The example that Reset goes back to.
+    # The example that was chosen last.
     example: str
     # The place in the playback. None opens it as the lab would.
     at: float | None = None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 from engine.errors import Cancelled, InputError
 
 Button = QMessageBox.StandardButton
+_folder = Path()
 
 
 @contextlib.contextmanager
@@ -53,8 +54,14 @@ def reporting(parent: QWidget) -> Iterator[None]:
         tell(parent, str(error))
 
 
+def start_beside(path: Path) -> None:
+    """The next file dialog opens in this file's folder."""
+    global _folder
+    _folder = path.absolute().parent
+
+
 def path_to_open(parent: QWidget, title: str, kinds: list[str]) -> Path:
-    dialog = QFileDialog(parent, title, filter=";;".join(kinds), fileMode=QFileDialog.FileMode.ExistingFile)
+    dialog = QFileDialog(parent, title, str(_folder), ";;".join(kinds), fileMode=QFileDialog.FileMode.ExistingFile)
     with shown(dialog):
         return Path(dialog.selectedFiles()[0])
 
@@ -62,9 +69,9 @@ def path_to_open(parent: QWidget, title: str, kinds: list[str]) -> Path:
 def path_to_save(parent: QWidget, title: str, suggested: Path) -> Path:
     dialog = QFileDialog(parent, title, filter=f"*{suggested.suffix}", acceptMode=QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggested.suffix[1:])
-    dialog.selectFile(str(suggested))
+    dialog.selectFile(str(_folder.absolute() / suggested))
     with shown(dialog):
-        path = Path(dialog.selectedFiles()[0])
+        start_beside(path := Path(dialog.selectedFiles()[0]))
     if path.suffix.lower() == suggested.suffix:
         return path
     # The dot in “week 3.1” begins no suffix. The dialog has not asked about the longer name.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.data import sources
@@ -20,7 +20,7 @@ from gui.jobs import Jobs, Report
 from gui.layouts import column, row
 from gui.playback import Playback
 from gui.plots.desk import Desk, Frame
-from gui.session import TabState
+from gui.session import Session
 from gui.sidebar import Sidebar
 from gui.stage import Stage
 from gui.status import Progress
@@ -33,9 +33,10 @@ class Page(QWidget):
 
     reveal_asked = Signal()
 
-    def __init__(self, name: str, state: TabState, jobs: Jobs) -> None:
+    def __init__(self, name: str, session: Session, jobs: Jobs) -> None:
         super().__init__()
-        self.name, self.lab, self._state = name, load_lab(name), state
+        self._session, self._state = session, (state := session.state(name))
+        self.name, self.lab = name, load_lab(name)
         self.edits, self.jobs = state.edits, jobs
         self.result: Result | None = None
         self._report: Report | None = None
@@ -144,8 +145,8 @@ class Page(QWidget):
         return self._report.error if self._report and self.is_answered else ""
 
     def choose_example(self, name: str) -> None:
-        self._state.example = name
-        self.open_on(self.lab.example(name))
+        self._state.example, self._state.home = name, self.lab.example(name)
+        self.reset()
 
     def open_on(self, settings: Settings, at: float | None = None, plays: bool = False) -> None:
         self._opening = at, plays
@@ -155,7 +156,7 @@ class Page(QWidget):
             self.restart()
 
     def reset(self) -> None:
-        self.choose_example(self._state.example)
+        self.open_on(self._state.home)
 
     def new_seed(self) -> None:
         self.edits.set({"seed": (self.settings.seed + 1 + secrets.randbelow(999)) % 1000})
@@ -181,7 +182,7 @@ class Page(QWidget):
             self._show_status()
 
     def _edit(self, changes: Mapping[str, Any], continues: bool) -> None:
-        changes = self.settings.edit_at(self.playback.at, changes)
+        changes = self._session.with_columns(self.settings, self.settings.edit_at(self.playback.at, changes))
         self.edits.drag(changes) if continues else self.edits.set(changes)
 
     def _follow_settings(self) -> None:
@@ -283,15 +284,18 @@ class Page(QWidget):
             self._patience.stop()
             self._asked = None
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Plain keys are not shortcuts, so that a focused control gets them first."""
-        match event.key():
+    def follow_key(self, key: int) -> bool:
+        """Whether the key was for this tab. Plain keys are no shortcuts, so that a focused control gets them first."""
+        match key:
             case Qt.Key.Key_Space:
                 self.playback.toggle()
-            case Qt.Key.Key_Left | Qt.Key.Key_Right:
-                self.playback.step(1 if event.key() == Qt.Key.Key_Right else -1)
+            case Qt.Key.Key_Left | Qt.Key.Key_PageUp:
+                self.playback.step(-1)
+            case Qt.Key.Key_Right | Qt.Key.Key_PageDown:
+                self.playback.step(1)
             case Qt.Key.Key_Escape if self.stage.view.is_filled or not (self.is_finished or self._is_cancelled):
                 self.cancel()
                 self.stage.view.fill_with(None)
             case _:
-                super().keyPressEvent(event)
+                return False
+        return True

@@ -1,11 +1,16 @@
 """What the tabs are set to. It outlives their widgets, which a change of language or text size rebuilds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
+from engine.data import sources
+from engine.data.settings import DataSettings
 from engine.labs import TITLES, load_lab
+from engine.settings import Settings
 from engine.workspace import Tab
 from gui.edits import Edits
 
@@ -14,6 +19,8 @@ from gui.edits import Edits
 class TabState:
     edits: Edits
     example: str
+    # What Reset goes back to: the last example or the last save, whichever is later.
+    home: Settings
     # The place in the playback. None leaves it to the lab.
     at: float | None
 
@@ -28,14 +35,39 @@ class Session(QObject):
         self.history = QUndoStack(self, undoLimit=1000)
         self.saved, self.current = saved or {}, current
         self._states: dict[str, TabState] = {}
+        # For each of the user's tables, the latest settings that chose among its columns.
+        self._choices: dict[str, DataSettings] = {}
+        for tab in self.saved.values():
+            self._note_columns(tab.settings)
 
     def state(self, name: str) -> TabState:
         if name not in self._states:
             tab = self.saved.get(name) or Tab.opening(name)
-            state = self._states[name] = TabState(Edits(tab.settings, self.history), tab.example, tab.at)
+            state = self._states[name] = TabState(Edits(tab.settings, self.history), tab.example, tab.settings, tab.at)
             state.edits.changed.connect(self.changed)
+            state.edits.changed.connect(lambda: self._note_columns(state.edits.settings))
             state.edits.revisited.connect(lambda: self.revisited.emit(name))
         return self._states[name]
+
+    def _note_columns(self, settings: Settings) -> None:
+        if (
+            isinstance(settings, DataSettings)
+            and settings.data in sources.opened
+            and (settings.target or settings.features)
+        ):
+            self._choices[settings.data] = settings
+
+    def with_columns(self, settings: Settings, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A table comes into a tab with the columns that were last chosen for it."""
+        earlier = self._choices.get(changes.get("data", ""))
+        if not earlier or not isinstance(settings, DataSettings) or settings.data == earlier.data:
+            return changes
+        return {**changes, **settings.replace(**changes).columns_like(earlier)}
+
+    def mark_saved(self, tabs: dict[str, Tab]) -> None:
+        self.saved = tabs
+        for name, state in self._states.items():
+            state.home = tabs[name].settings
 
     def tabs(self) -> dict[str, Tab]:
         return self.saved | {name: Tab(one.edits.settings, one.example, one.at) for name, one in self._states.items()}

@@ -29,7 +29,7 @@ class Sidebar(QFrame):
         self.examples.setPlaceholderText(_("Your own settings"))
         self.form = Form(lab.settings)
         self.reset_button, self.seed_button = button(_("Reset")), button(_("New seed"))
-        self.reset_button.setToolTip(tooltip(_("Go back to the example that you chose last.")))
+        self.reset_button.setToolTip(tooltip(_("Go back to the last example or the last save, whichever is later.")))
         self.seed_button.setToolTip(tooltip(_("Draw everything that is random afresh.")))
 
         content = QWidget()
@@ -46,4 +46,7 @@ class Sidebar(QFrame):
     def show_example_of(self, settings: Settings) -> None:
         if settings is not self._shown:
             self._shown = settings
-            self.examples.offer(self._titles, self._names.get(settings.without_cosmetics()))
+            # An example that leaves the view as it is stays the same example in another.
+            plain, usual = settings.without_cosmetics(), {"show": settings.defaults()["show"]}
+            name = self._names.get(plain) or self._names.get(plain.model_copy(update=usual))
+            self.examples.offer(self._titles, name)

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from engine.text import _
+from engine.text import _, prose
 from gui.layouts import column, row
 from gui.plots.desk import Desk, Frame
 from gui.plots.text import Fit
@@ -12,11 +12,15 @@ from gui.plots.view import View
 from gui.views import load_view
 from gui.widgets import Text, tooltip
 
-HEADLINE, NOTES = Fit(19, 11, 48), Fit(12, 10, 36)
+HEADLINE, NOTES = Fit(19, 11, 50), Fit(12, 10, 38)
 
 
 def headline_of(frame: Frame[Any], desk: Desk) -> str:
-    return _("The answers are hidden. What do you expect?") if desk.hides_answers else frame.result.takeaway(frame.at)
+    return (
+        _("The answers are hidden. What do you expect?")
+        if desk.hides_answers
+        else prose(frame.result.takeaway(frame.at))
+    )
 
 
 class Stage(QWidget):
@@ -35,6 +39,6 @@ class Stage(QWidget):
             self.view.describe(self.headline.text)
 
     def set_notes(self, notes: list[str]) -> None:
-        if (text := " ".join(notes)) != self.notes.text:
+        if (text := prose(*notes)) != self.notes.text:
             self.notes.set_text(text)
             self.notes.setToolTip(tooltip(text))

@@ -97,7 +97,7 @@ DARK = Theme(
     contour="#64769a",
     series=(
         *("#3d9fe0", "#f0ad1d", "#1fc193", "#e08fbc", "#f5792a", "#a3dcfa"),
-        *("#f0e442", "#a98af0", "#c4937f", "#ff5c8d", "#e9edf3"),
+        *("#f0e442", "#a98af0", "#c4937f", "#ff5c8d", "#aab4c2"),
     ),
     weights=("#a08cff", "#e07ad6", "#ff7d93", "#cfd35c", "#45d6a3", "#7fd8dc"),
 )

@@ -103,7 +103,7 @@ class Window(QMainWindow):
         if name not in self.pages:
             if name not in self._jobs:
                 self._jobs[name] = Jobs(load_lab(name))
-            self.pages[name] = Page(name, self.session.state(name), self._jobs[name])
+            self.pages[name] = Page(name, self.session, self._jobs[name])
             self.pages[name].reveal_asked.connect(partial(self.hide_answers, False))
             self._add_to_tab(self.pages[name])
         return self.pages[name]
@@ -171,7 +171,7 @@ class Window(QMainWindow):
             self.documents.receive(data)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.looks.is_presenting:
+        if not self.page.follow_key(event.key()) and event.key() == Qt.Key.Key_Escape and self.looks.is_presenting:
             self.looks.toggle_presenting()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,6 +10,7 @@ from fontTools.ttLib import TTFont
 import resources
 from engine.labs import TITLES
 from engine.lessons.lesson import built_in
+from engine.text import number, prose, use_language
 from scripts.translations import read_catalogue, shown_texts
 
 ROOT = Path(__file__).parent.parent
@@ -65,3 +66,15 @@ def test_the_language_changes_the_words_and_neither_keys_nor_numbers(report, nam
     english, chinese = report(name), report(f"{name} --language zh")
     assert (english["settings"], english["readouts"]) == (chinese["settings"], chinese["readouts"])
     assert all(re.search("[\u4e00-\u9fff]", note) for note in chinese["notes"])
+
+
+def test_chinese_prose_spaces_latin_names_and_leaves_quoted_ones_alone():
+    use_language("zh")
+    try:
+        assert prose("SGD在“A班”里。", "酒精度 的权重") == "SGD 在“A班”里。酒精度的权重"
+    finally:
+        use_language("en")
+
+
+def test_a_measure_of_millions_takes_a_power_of_ten_and_a_count_does_not():
+    assert (number(274_971_137.2, 2), number(274_971_137), number(2_500_000.0)) == ("2.7e8", "274,971,137", "2,500,000")

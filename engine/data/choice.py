@@ -18,7 +18,7 @@ REASONS = {
     "id": N_("Left out as row numbers or IDs: {names}."),
     "date": N_("Left out as dates: {names}."),
     "free": N_("Left out as text with too many different values: {names}."),
-    "sparse": N_("Left out as mostly empty: {names}."),
+    "sparse": N_("Left out for their many gaps: {names}."),
     "copy": N_("Left out as a copy of the target: {names}."),
 }
 
@@ -27,13 +27,19 @@ def _candidates(table: Table, besides: Column | None = None) -> list[Column]:
     return [one for one in table.columns if not one.kind and one is not besides and one.name != table.roles.groups]
 
 
+def _is_sparse(column: Column, rows: int) -> bool:
+    """Text with many gaps is usually a column of remarks. Numbers are worth the loss of more rows."""
+    return bool(np.isfinite(column.values).sum() < (0.5 if column.is_numeric else 0.75) * rows)
+
+
 def _likeliest(table: Table, suitable: list[Column]) -> Column:
-    """The one that the user chose, or that is named like a target, or the last."""
+    """The one that the user chose, or that is named like a target, or the last that most rows have."""
     chosen = [column for column in suitable if column.name == table.roles.target]
     named = [column for column in suitable if _TARGET_NAME.fullmatch(column.name)]
     # Beside x and z, y is a coordinate. And a school's or a ticket's class is no label.
     named = [column for column in named if column.name.lower() not in ("y", "class") or len(table.columns) == 2]
-    return (chosen or named or suitable)[-1]
+    filled = [column for column in suitable if not _is_sparse(column, len(table))]
+    return (chosen or named or filled or suitable)[-1]
 
 
 def any_target(table: Table) -> Column:
@@ -101,7 +107,7 @@ def _reason_against(column: Column, target: Column) -> str:
         return column.kind
     if not column.is_numeric and not (column.looks_like_classes and len(column.levels) <= FEW_CATEGORIES):
         return "free"
-    if 2 * np.isfinite(column.values).sum() < np.isfinite(target.values).sum():
+    if _is_sparse(column, int(np.isfinite(target.values).sum())):
         return "sparse"
     return "copy" if _relabels(column, target) else ""
 

@@ -40,6 +40,13 @@ def _few(seed: int) -> Table:
 
 
 @lru_cache(2)
+def _monthly_sales(seed: int) -> Table:
+    month = np.arange(1.0, 73)
+    sales = 20 + 60 * (1 - np.exp(-month / 30)) + 3 * stream(seed, "noise").normal(size=72)
+    return Table((Column(N_("month"), month), Column(N_("sales"), sales.round(1))))
+
+
+@lru_cache(2)
 def two_classes(seed: int, cases: int = 200, sick_share: float = 0.2, separation: float = 1.8) -> Table:
     """Normal scores of standard deviation 1, whose two means lie `separation` apart."""
     count = min(max(round(cases * sick_share), 1), cases - 1)
@@ -75,7 +82,7 @@ def _patients(seed: int) -> Table:
 
 @lru_cache(2)
 def _pure_noise(seed: int) -> Table:
-    label = Column(N_("label"), np.arange(60.0) % 2, ("A", "B"))
+    label = Column(N_("label"), stream(seed, "labels").permutation(60) % 2.0, ("A", "B"))
     return Table((*_features(stream(seed, "noise").normal(size=(60, 2000))), label))
 
 
@@ -83,6 +90,7 @@ GENERATORS: dict[str, Callable[[int], Table]] = {
     **{shape: partial(noisy_curve, shape) for shape in TRUTHS},
     "few": _few,
     "zigzag": _zigzag,
+    "monthly-sales": _monthly_sales,
     "two-classes": two_classes,
     "moons": _moons,
     "patients": _patients,

@@ -24,11 +24,11 @@ class Sides:
 
     @property
     def positive_name(self) -> str:
-        return listed(self.positive, 2) or _("Positive")
+        return _side_name(self.positive, self.negative) or _("Positive")
 
     @property
     def negative_name(self) -> str:
-        return listed(self.negative, 2) or _("Negative")
+        return _side_name(self.negative, self.positive) or _("Negative")
 
     def truth(self, sample: Sample) -> Bools:
         return np.isin(sample.y, self.places)
@@ -36,6 +36,10 @@ class Sides:
     def offer(self, sample: Sample) -> Offer:
         options = dict(zip(sample.keys, sample.classes, strict=True))
         return Offer(tuple(sample.keys[place] for place in self.places), options, several=len(options) > 2)
+
+
+def _side_name(own: tuple[str, ...], other: tuple[str, ...]) -> str:
+    return _("not {name}").format(name=other[0]) if len(own) > len(other) == 1 else listed(own, 2)
 
 
 def choose_sides(sample: Sample, wanted: tuple[str, ...], suggested: tuple[str, ...]) -> Sides:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from engine.controls import Number, Source, Toggle
 from engine.data import sources
@@ -39,6 +39,24 @@ class DataSettings(Settings):
 
     def sources(self) -> set[str]:
         return {self.data}
+
+    def reading_notes(self) -> list[str]:
+        return [note.worded() for note in sources.opened[self.data].notes] if self.data in sources.opened else []
+
+    def tucked(self) -> set[str]:
+        return {"target", "features"} if self.data in sources.BUILT_IN else set()
+
+    def columns_like(self, other: "DataSettings") -> dict[str, Any]:
+        """The edit that takes over another tab's target and features, as far as they suit this one."""
+        for changes in {"target": other.target, "features": other.features}, {"target": other.target}:
+            with contextlib.suppress(InputError):
+                taken = self.replace(**changes)
+                target = taken.target_column()
+                if (target.looks_like_classes if taken.wants_classes() else target.is_numeric) and (
+                    not taken.features or target not in taken.feature_columns()
+                ):
+                    return changes
+        return {}
 
     def wants_classes(self) -> bool:
         return False

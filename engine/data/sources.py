@@ -25,13 +25,14 @@ BUILT_IN = {
     "step": N_("Noisy step"),
     "few": N_("A few points"),
     "zigzag": N_("Zigzag of twenty rows"),
+    "monthly-sales": N_("Monthly sales"),
     "two-classes": N_("Two overlapping classes"),
     "moons": N_("Two moons"),
     "patients": N_("Repeated patients"),
     "pure-noise": N_("Pure noise"),
 }
 CURVES = tuple(TRUTHS)
-WITH_NUMBERS = ("housing", "diabetes", *CURVES, "few", "zigzag")
+WITH_NUMBERS = ("housing", "diabetes", *CURVES, "few", "zigzag", "monthly-sales")
 WITH_CLASSES = ("breast-cancer", "iris", "wine", "moons", "two-classes", "patients", "pure-noise")
 ABOUT = {
     "housing": N_(
@@ -49,6 +50,7 @@ ABOUT = {
     "step": N_("y jumps from −0.8 to 0.8 at x = 0.4, plus noise."),
     "few": N_("Invented marks against hours of study."),
     "zigzag": N_("y = 2x + 1, half a unit above and below by turns."),
+    "monthly-sales": N_("Invented sales over six years, in order of time."),
     "two-classes": N_("Invented test scores of sick and healthy people."),
     "moons": N_("Two invented classes that no straight line separates."),
     "patients": N_("30 invented patients, each measured 6 times. The features say nothing about the outcome."),
@@ -65,6 +67,7 @@ _SUGGESTIONS = {
 SHOWN_NAMES = (
     *(N_("petal width (cm)"), N_("sepal length (cm)"), N_("sepal width (cm)"), N_("setosa"), N_("virginica")),
     *(N_("benign"), N_("mean texture"), N_("mean smoothness"), N_("mean area"), N_("proline")),
+    *(N_("class_0"), N_("class_1"), N_("class_2")),
 )
 
 # The user's tables, by name. Settings hold only the name, so no shared file can make the app read another.

@@ -106,7 +106,10 @@ class Column:
 
     def numbers(self) -> Floats:
         if self.stray:
-            message = _("Line {line}, column “{name}”: “{cell}” is not a number like the others.")
+            message = _(
+                "Line {line}, column “{name}”: “{cell}” is not a number like the others. "
+                "Correct it, or mark it as missing when you open the table (--missing)."
+            )
             raise InputError(message.format(line=self.stray[0], name=self.name, cell=self.stray[1]))
         if self.labels:
             message = (

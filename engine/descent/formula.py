@@ -9,7 +9,7 @@ from functools import lru_cache
 from engine.controls import Control
 from engine.descent.expression import FUNCTIONS, Node, apply, constant, derivative
 from engine.errors import InputError
-from engine.text import _, listed
+from engine.text import _, listed, raised
 
 LONGEST = 300
 DEEPEST = 40
@@ -46,6 +46,11 @@ def read_formula(text: str) -> Formula:
     value = _Parser(text).whole()
     dx, dy = _derive(value, "x"), _derive(value, "y")
     return Formula(value, (dx, dy), (_derive(dx, "x"), _derive(dx, "y"), _derive(dy, "y")))
+
+
+def tidied(text: str) -> str:
+    """For reading: x² − y² in place of x^2 - y^2."""
+    return re.sub(r"(?:\^|\*\*)(\d+)(?![\d.e^*])", lambda power: raised(int(power[1])), text).replace("-", "−")
 
 
 def _derive(node: Node, variable: str) -> Node:

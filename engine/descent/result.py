@@ -47,6 +47,11 @@ class DescentResult(Result):
         ]
         return [(_("runner"), names), *trails]
 
+    def differs_by_rate(self, course: Course) -> bool:
+        """Whether another runner is of the same kind, at another rate."""
+        others = (track.course for track in self.tracks)
+        return any(other.runner.kind == course.runner.kind and other.rate != course.rate for other in others)
+
     def track_named(self, name: str) -> Track | None:
         return next((track for track in self.tracks if track.course.badge.name == name), None)
 

@@ -156,10 +156,14 @@ def badges(runners: tuple[Runner, ...], has_rows: bool) -> list[Badge]:
     kinds = list(KINDS)
     spare = [slot for slot in (7, 9, 6, 8, 10, 5, 4, 3, 2, 1, 0) if all(kinds[slot] != one.kind for one in runners)]
     seen: Counter[str] = Counter()
-    made = []
+    made: list[Badge] = []
     for runner in runners:
         seen[runner.kind] += 1
         title, copy = kind_title(runner.kind, has_rows), seen[runner.kind]
+        if runner.schedule in SCHEDULES:
+            title = f"{title}, {_(SCHEDULE.options[runner.schedule])}"
+        if any(badge.title == title for badge in made):
+            title = f"{title} {copy}"
         first = Badge(runner.kind, title, kinds.index(runner.kind))
-        made.append(first if copy == 1 else Badge(f"{runner.kind}-{copy}", f"{title} {copy}", spare.pop(0)))
+        made.append(first if copy == 1 else Badge(f"{runner.kind}-{copy}", title, spare.pop(0)))
     return made

@@ -1,5 +1,6 @@
 """How each runner is doing, in a word and in a sentence."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,6 @@ CLOSE = 0.01
 STATES = {
     "ready": N_("at the start"),
     "descending": N_("descending"),
-    "arrived": N_("at the minimum"),
     "trapped": N_("local minimum"),
     "stuck": N_("stuck, no slope"),
     "jittering": N_("near the minimum"),
@@ -36,12 +36,25 @@ class Standing:
     point: Point
     loss: float
     state: str
+    # The rate of its latest update.
+    rate: float
+    # The place in the playback since which it has stayed at the minimum. Infinite unless it has arrived.
+    arrival: float
 
 
 def standing_at(track: Track, at: float) -> Standing:
     count, point = track.count_at(at), track.point_at(at)
-    loss = float(track.course.surface.loss(*point))
-    return Standing(track, int(track.updates[count - 1]), point, loss, track.stop_at(at) or _state(track, count))
+    updates, state = int(track.updates[count - 1]), track.stop_at(at) or _state(track, count)
+    (rate,) = track.course.rates(max(updates - 1, 0), 1)
+    arrival = _arrival(track, count, point) if state == "arrived" else math.inf
+    return Standing(track, updates, point, float(track.course.surface.loss(*point)), state, rate, arrival)
+
+
+def _arrival(track: Track, count: int, point: Point) -> float:
+    box, (x, y) = track.course.surface.box, track.course.surface.flat_point_near(point) or point
+    across, up = (track.x[:count] - x) / box.width, (track.y[:count] - y) / box.height
+    away = np.flatnonzero(across * across + up * up >= CLOSE * CLOSE)
+    return float(track.ticks[min(away[-1] + 1, count - 1)]) if len(away) else 0.0
 
 
 def _state(track: Track, count: int) -> str:

@@ -45,7 +45,8 @@ def survey(surface: Surface, box: Box) -> Terrain:
     # Levels by the area below them put lines on valley floors and on steep walls alike.
     # The square gives a round bowl evenly spaced rings.
     shares = np.linspace(0, 1, 4 * CONTOURS + 1)
-    levels = np.quantile(known, shares**2)
+    # On a plateau they would ring the flat top too, and it would pass for a bowl.
+    levels = np.minimum(np.quantile(known, shares**2), known.min() + np.ptp(known) * shares)
     generator = contourpy.contour_generator(x[0], y[:, 0], np.ma.masked_invalid(loss), line_type="ChunkCombinedNan")
     lines = [generator.lines(level)[0][0] for level in np.unique(levels[4:-1:4])]
     pieces = [piece for line in lines if line is not None for piece in (line, np.full((1, 2), np.nan))]

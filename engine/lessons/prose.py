@@ -7,6 +7,8 @@ from engine.lessons.claims import Facts, fact
 from engine.text import _, listed, number
 
 GAP = re.compile(r"\{([A-Za-z][\w.:-]*)(?: (%|[1-9]))?\}", re.ASCII)
+# No line ends within “30 %” or “f − m”.
+_UNBROKEN = re.compile(r"(?<=\d) (?=%)| (?=− )|(?<= −) ")
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ def blocks(text: str) -> list[Block]:
             # A line break within a paragraph is a space, except between Chinese characters.
             joined = re.sub(r"(?<=[\u2e80-\uffef])\n(?=[\u2e80-\uffef])", "", paragraph)
             if joined.strip():
-                found.append(Block(" ".join(joined.split()), place % 2 == 1))
+                words = " ".join(joined.split())
+                found.append(Block(words if place % 2 else _UNBROKEN.sub("\u00a0", words), place % 2 == 1))
     return found
 
 

@@ -10,11 +10,10 @@ import numpy as np
 from engine.arrays import Floats, Real
 from engine.errors import InputError
 from engine.scaling import Scaler
-from engine.text import _
+from engine.text import _, raised
 
 MOST_WEIGHTS = 1000
 MOST_CELLS = 30_000_000
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def powers(x: Floats, degree: int) -> Floats:
@@ -22,15 +21,13 @@ def powers(x: Floats, degree: int) -> Floats:
     if degree == 1:
         return x
     with np.errstate(over="ignore"):
-        raised: Real = np.cumprod(np.repeat(x[..., None], degree, axis=-1), axis=-1)
-    return np.asarray(np.clip(raised, -1e140, 1e140)).reshape(*x.shape[:-1], x.shape[-1] * degree)
+        powered: Real = np.cumprod(np.repeat(x[..., None], degree, axis=-1), axis=-1)
+    return np.asarray(np.clip(powered, -1e140, 1e140)).reshape(*x.shape[:-1], x.shape[-1] * degree)
 
 
 def power_names(names: tuple[str, ...], degree: int) -> tuple[str, ...]:
     bases = ["x"] if len(names) == 1 and degree > 1 else names
-    return tuple(
-        name + (str(k).translate(_SUPERSCRIPTS) if k > 1 else "") for name in bases for k in range(1, degree + 1)
-    )
+    return tuple(name + (raised(k) if k > 1 else "") for name in bases for k in range(1, degree + 1))
 
 
 def check_size(rows: int, weights: int) -> None:
@@ -66,11 +63,11 @@ class Design:
         # Standardizing undoes any unit, so take one in which high powers cannot overflow.
         unit = np.abs(x).max(axis=0) if standardize and degree > 1 else np.ones(x.shape[1])
         unit = np.where(unit > 0, unit, 1.0)
-        raised = powers(x / unit, degree) if degree > 1 else x
-        scaler = Scaler.z_score(raised) if standardize else Scaler.centring(raised)
+        powered = powers(x / unit, degree) if degree > 1 else x
+        scaler = Scaler.z_score(powered) if standardize else Scaler.centring(powered)
         mean = float(Scaler.centring(y).centre)
-        matrix = np.empty((len(y), raised.shape[1] + 1))
-        np.subtract(raised, scaler.centre, out=matrix[:, :-1])
+        matrix = np.empty((len(y), powered.shape[1] + 1))
+        np.subtract(powered, scaler.centre, out=matrix[:, :-1])
         matrix[:, -1] = y - mean
         # Dividing the triangle's columns is dividing the features, with far fewer numbers.
         triangle = _triangle(matrix)

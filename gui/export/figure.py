@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.errors import InputError, check_among
 from engine.files import write_bytes
 from engine.result import Result
-from engine.text import _, listed
+from engine.text import _, listed, prose
 from gui import theme
 from gui.export.canvas import ExactCanvas, OutlineCanvas
 from gui.plots.canvas import Canvas
@@ -59,7 +59,8 @@ class Figure:
             top.setHeight(HEADLINE.height)
             bottom.setTop(inner.bottom() - NOTES.height)
             canvas.fitted(top, headline_of(frame, self._desk), canvas.look.ink, HEADLINE)
-            canvas.fitted(bottom, " ".join(frame.result.notes()), canvas.look.muted, NOTES)
+            notes = (note for note in frame.result.notes() if note not in frame.result.settings.reading_notes())
+            canvas.fitted(bottom, prose(*notes), canvas.look.muted, NOTES)
         for panel in self._view.panels.values():
             painter.save()
             painter.translate(self._place.topLeft() + panel.pos())

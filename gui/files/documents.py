@@ -18,7 +18,7 @@ from engine.reading.file import File
 from engine.reading.options import Reading
 from engine.text import _
 from engine.workspace import Workspace, read_workspace, save_workspace
-from gui.dialogs import Button, ask, path_to_open, path_to_save, reporting, shown
+from gui.dialogs import Button, ask, path_to_open, path_to_save, reporting, shown, start_beside
 from gui.files.recovery import Recovery
 from gui.session import Session
 from gui.tasks import wait_for
@@ -39,6 +39,8 @@ class Documents(QObject):
         self._saved_tables: dict[str, Table] | None = {}
         self.recovery = Recovery(self, folder, lambda: self._snapshot() if self.is_modified else None)
         self.session.changed.connect(self._note_change)
+        for name in self.recent[:1]:
+            start_beside(Path(name))
 
     @property
     def is_modified(self) -> bool:
@@ -49,6 +51,7 @@ class Documents(QObject):
         return [str(path) for path in self._window.preferences.value("recent", [], list) or []]  # type: ignore[attr-defined]
 
     def _remember(self, path: Path) -> None:
+        start_beside(path)
         name = str(path.absolute())
         self._window.preferences.setValue("recent", list(dict.fromkeys([name, *self.recent]))[:MOST_RECENT])
 
@@ -151,7 +154,8 @@ class Documents(QObject):
             return
         state = self._snapshot()
         wait_for(self._window, _("Saving…"), lambda: save_workspace(state, path))
-        self.path, self.session.saved, self._saved_tables = path, state.tabs, state.tables
+        self.path, self._saved_tables = path, state.tables
+        self.session.mark_saved(state.tabs)
         self.recovery.discard()
         self._remember(path)
         self._show_title()

@@ -20,7 +20,7 @@ from gui.form.form import Form
 from gui.layouts import column, row, scroll_area
 from gui.plots.text import Fit
 from gui.tasks import Task
-from gui.widgets import Text, button, tooltip
+from gui.widgets import Text, button, no_shortcut, tooltip
 
 SHOWN_ROWS = 200
 Index = QModelIndex | QPersistentModelIndex
@@ -87,10 +87,17 @@ class Importer(QDialog):
         self.message = Text(Fit(14, 11, 60), "muted")
         self.progress = QProgressBar(textVisible=False, maximum=1000)
         self.use_button, cancel = button(_("Use this table"), self.accept, "primary"), button(_("Cancel"), self.reject)
+        self.missing_button = button("", self._count_as_missing)
+        self.missing_button.setAutoDefault(False)
+        self.missing_button.hide()
         self.use_button.setDefault(True)
         cancel.setAutoDefault(False)
         middle = row(_scrolled(self.reading_form), self.grid, _scrolled(self.roles_form), spacing=12)
-        self.setLayout(layout := column(middle, self.message, row(self.progress, None, cancel, self.use_button)))
+        self.setLayout(
+            layout := column(
+                middle, self.message, row(self.progress, self.missing_button, None, cancel, self.use_button)
+            )
+        )
         layout.setContentsMargins(14, 8, 14, 14)
         self.resize(QSize(theme.px(1120), theme.px(600)).boundedTo(parent.size()))
         self._timer = QTimer(self, interval=50)
@@ -106,9 +113,20 @@ class Importer(QDialog):
 
     def _edit_reading(self, changes: Mapping[str, Any]) -> None:
         before = self._reader
-        self._reader, self._roles = Reader(before.file, before.reading.replace(**changes)), Roles()
+        self._reader = Reader(before.file, before.reading.replace(**changes))
+        if "missing" not in changes:  # Any other change can rename the columns.
+            self._roles = Roles()
         self.reading_form.present(self._reader.reading, before.reading, dict(before.found))
         self._read(None)
+
+    def _stray(self) -> str:
+        """The first word that spoils a column of numbers."""
+        return (
+            next((column.stray[1].strip() for column in self.table.columns if column.stray), "") if self.table else ""
+        )
+
+    def _count_as_missing(self) -> None:
+        self._edit_reading({"missing": (*self._reader.reading.missing, self._stray())})
 
     def _edit_roles(self, changes: Mapping[str, Any]) -> None:
         self._roles = self._roles.replace(**changes)
@@ -126,6 +144,7 @@ class Importer(QDialog):
         self.table = known
         self._task = Task(work, self._show)
         self.use_button.setEnabled(False)
+        self.missing_button.hide()
         self.roles_form.setEnabled(known is not None)
         self._timer.start()
 
@@ -154,6 +173,8 @@ class Importer(QDialog):
         for widget in self.roles_form, self.use_button:
             widget.setEnabled(self.table is not None)
         self.roles_form.setVisible(self.table is not None)
+        self.missing_button.setText(no_shortcut(_("Treat “{cell}” as missing").format(cell=self._stray()[:30])))
+        self.missing_button.setVisible(bool(self._stray()))
 
     def done(self, result: int) -> None:
         if self._task:

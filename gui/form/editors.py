@@ -232,6 +232,8 @@ class PicksEditor(Editor[Picks]):
             action.setCheckable(True)
             action.setChecked(key in self._picked)
             toggled = [one for one in self._offer.options if (one in self._picked) != (one == key)]
+            if self._offer.most and len(toggled) > self._offer.most:
+                toggled = [*self._picked[1:], key]
             action.setData(toggled if self._offer.several else [key])
         if self._offer.several and len(options) > 2:
             self.menu.addSeparator()

@@ -73,7 +73,7 @@ class Form(QWidget):
         self.more_button.setIcon(theme.icon("right"))
         self._layout.addWidget(self.more_button)
         self.more_button.setVisible(bool(self._folded))
-        self._is_unfolded = False
+        self._is_unfolded = bool(only)
 
     def _add(self, name: str, layout: QBoxLayout | None) -> Editor[Any]:
         editor = self.editors[name] = make_editor(self._controls[name])
@@ -88,7 +88,7 @@ class Form(QWidget):
         self.more_button.setIcon(theme.icon("down" if self._is_unfolded else "right"))
         for name in self._folded:
             if name not in self.editors:  # Built only when wanted, to keep the tab quick to open.
-                self._add(name, self._layout)
+                self._add(name, self._layout).hide()
         if self._last:
             self.present(*self._last)
 
@@ -98,8 +98,9 @@ class Form(QWidget):
         """`offers` came from a run of `answered`. A field that has been edited since shows its new value."""
         self._last = fields, answered, offers, overrides
         unused = fields.unused() | {name for name, offer in offers.items() if offer.is_unused}
+        folded = () if self._is_unfolded else {*self._folded, *fields.tucked()}
         for name, editor in self.editors.items():
-            is_wanted = name not in unused and (self._is_unfolded or name not in self._folded)
+            is_wanted = name not in unused and name not in folded
             if is_wanted:
                 value, offer = overrides.get(name, getattr(fields, name)), offers.get(name, NO_OFFER)
                 is_settled = answered is not None and getattr(answered, name) == value

@@ -227,11 +227,13 @@ class Canvas:
         self.painter.drawText(QPointF(x - align * width, round(y + 0.36 * size)), text)
         return width
 
-    def label(self, x: float, y: float, text: str, size: int = 13, bold: bool = False, align: float = 0) -> None:
+    def label(
+        self, x: float, y: float, text: str, colour: str = "", size: int = 13, bold: bool = False, align: float = 0
+    ) -> None:
         """Text that stays readable over lines and shading."""
         width = text_width(text, size, bold)
         self.box(QRectF(x - align * width - 3, y - 8, width + 6, 16), theme.tint(self.look.card, 0.8), radius=4)
-        self.text(x, y, text, size=size, bold=bold, align=align)
+        self.text(x, y, text, colour, size, bold, align)
 
     def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:
         self.fitted(area.adjusted(8, 0, -8, 0), text, self.look.muted, Fit(size, 10), align=0.5)

@@ -47,15 +47,17 @@ def draw_formula(canvas: Canvas, x: float, y: float, latex: str, size: int = 16)
     return width
 
 
-def fraction_width(above: str, below: str, size: int) -> float:
+def _fraction_width(above: str, below: str, size: int) -> float:
     return max(text_width(above, size), text_width(below, size)) + 4 + 1.3 * size
 
 
-def draw_fraction(canvas: Canvas, x: float, y: float, above: str, below: str, size: int) -> float:
-    """An equals sign and a fraction of live numbers. Returns the width."""
-    left, right = x + 1.3 * size, x + fraction_width(above, below, size)
+def draw_fraction(canvas: Canvas, x: float, y: float, above: str, below: str, largest: int, end: float = 1e4) -> None:
+    """An equals sign and a fraction of live numbers, as large as fits before `end`."""
+    size = next((size for size in range(largest, 7, -1) if x + _fraction_width(above, below, size) < end), 0)
+    if not size:
+        return
+    left, right = x + 1.3 * size, x + _fraction_width(above, below, size)
     canvas.text(x + 0.65 * size, y, "=", size=size, align=0.5)
     canvas.box(QRectF(left, round(y), right - left, 1), canvas.look.ink)
     canvas.text((left + right) / 2, y - 0.68 * size, above, size=size, align=0.5)
     canvas.text((left + right) / 2, y + 0.72 * size, below, size=size, align=0.5)
-    return right - x

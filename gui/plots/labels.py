@@ -1,7 +1,8 @@
 """Puts names on the things that they name, clear of each other."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -26,41 +27,50 @@ def along(x: Floats, y: Floats, count: int = 40) -> list[QRectF]:
     ]
 
 
-def _free_place(
-    canvas: Canvas, anchor: QPointF, text: str, size: int, angle: float, reaches: tuple[int, ...], taken: list[QRectF]
-) -> QRectF:
-    """Near `anchor`, in the free direction nearest to `angle`. The place is then taken."""
-    width = canvas.tag_area(anchor, text, size).width()
-    for reach, turn in product(reaches, _TURNS):
-        across, up = math.cos(math.radians(angle + turn)), math.sin(math.radians(angle + turn))
-        area = canvas.tag_area(anchor + QPointF(across * (reach + width / 2), -up * (reach + 10)), text, size)
-        if not any(map(area.intersects, taken)):
-            break
-    taken.append(area.adjusted(-2, -2, 2, 2))
-    return area
+class Labels:
+    """Each label takes the free place nearest to the angle that it asks for. `draw` puts no line over any of them."""
+
+    def __init__(self, canvas: Canvas, taken: Iterable[QRectF] = ()) -> None:
+        self._canvas, self.taken = canvas, list(taken)
+        self._words: list[Callable[[], None]] = []
+
+    def callout(self, anchor: QPointF, tip: QPointF, text: str, colour: str, angle: float) -> None:
+        """A tag near `anchor`, with a line to `tip`."""
+        area = self._place(anchor, text, 13, angle, (44, 72, 100))
+        self._lead(area, tip, colour)
+        self._words.append(partial(self._canvas.tag, area, text, colour))
+
+    def name(self, at: QPointF, text: str, angle: float, bold: bool = False) -> None:
+        """Words right beside the thing, or with a line to it where there is no room."""
+        canvas, size = self._canvas, 13 if bold else 12
+        area = self._place(at, text, size, angle, (9, 22, 40))
+        if not area.intersects(around(at, 16)):
+            self._lead(area, at, canvas.look.muted)
+        self._words.append(partial(canvas.label, area.center().x(), area.center().y(), text, "", size, bold, 0.5))
+
+    def draw(self) -> None:
+        for draw_words in self._words:
+            draw_words()
+
+    def _place(self, anchor: QPointF, text: str, size: int, angle: float, reaches: tuple[int, ...]) -> QRectF:
+        width = self._canvas.tag_area(anchor, text, size).width()
+        for reach, turn in product(reaches, _TURNS):
+            across, up = math.cos(math.radians(angle + turn)), math.sin(math.radians(angle + turn))
+            area = self._canvas.tag_area(anchor + QPointF(across * (reach + width / 2), -up * (reach + 10)), text, size)
+            if not any(map(area.intersects, self.taken)):
+                break
+        self.taken.append(area.adjusted(-2, -2, 2, 2))
+        return area
+
+    def _lead(self, area: QRectF, tip: QPointF, colour: str) -> None:
+        edge = QPointF(min(max(tip.x(), area.left()), area.right()), min(max(tip.y(), area.top()), area.bottom()))
+        self._canvas.stroke(edge, tip, colour)
 
 
-def _draw_leader(canvas: Canvas, area: QRectF, tip: QPointF, colour: str) -> None:
-    edge = QPointF(min(max(tip.x(), area.left()), area.right()), min(max(tip.y(), area.top()), area.bottom()))
-    canvas.stroke(edge, tip, colour)
-
-
-def draw_callout(
-    canvas: Canvas, anchor: QPointF, tip: QPointF, text: str, colour: str, angle: float, taken: list[QRectF]
-) -> None:
-    """A tag near `anchor`, with a line to `tip`."""
-    area = _free_place(canvas, anchor, text, 13, angle, (44, 72, 100), taken)
-    _draw_leader(canvas, area, tip, colour)
-    canvas.tag(area, text, colour)
-
-
-def draw_name(canvas: Canvas, at: QPointF, text: str, angle: float, taken: list[QRectF], bold: bool = False) -> None:
-    """Words right beside the thing, or with a line to it where there is no room."""
-    size = 13 if bold else 12
-    area = _free_place(canvas, at, text, size, angle, (9, 22, 40), taken)
-    if not area.intersects(around(at, 16)):
-        _draw_leader(canvas, area, at, canvas.look.muted)
-    canvas.label(area.center().x(), area.center().y(), text, size, bold, align=0.5)
+def draw_name(canvas: Canvas, at: QPointF, text: str, angle: float, taken: Iterable[QRectF]) -> None:
+    labels = Labels(canvas, taken)
+    labels.name(at, text, angle)
+    labels.draw()
 
 
 def direction(start: QPointF, end: QPointF) -> float:

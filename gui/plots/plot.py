@@ -55,6 +55,10 @@ class Plot(Panel[R]):
     def top_margin(self) -> int:
         return self.margins[0]
 
+    def tick_room(self) -> float:
+        """The least width for the ticks on the left, to line up with another plot."""
+        return 0
+
     def has_equal_axes(self) -> bool:
         return False
 
@@ -122,6 +126,12 @@ class Plot(Panel[R]):
         at = round(self.within(QPointF(0, self.py(y))).y()) + 0.5
         canvas.stroke(QPointF(self.area.left(), at), QPointF(self.area.right(), at), colour, width, dash)
 
+    def draw_beyond(self, canvas: Canvas, x: Floats, y: Floats, colour: str, length: int = 12) -> None:
+        """Arrows at the edge, for those of these pixels that lie above or below the plot."""
+        for edge, sense in (self.area.top(), -1), (self.area.bottom(), 1):
+            for at in np.unique(x[sense * (y - edge) > 0].round()).tolist():
+                canvas.arrow(QPointF(at, edge - sense * length), QPointF(at, edge), colour, length / 9)
+
     def draw_slider_line(self, canvas: Canvas, x: float, text: str = "", width: float = 2) -> None:
         """An upright line that can be dragged, with its value on a handle above the plot."""
         self.upright(canvas, x, canvas.look.ink, width if text else 1.3)
@@ -165,24 +175,26 @@ class Plot(Panel[R]):
         if self.is_dragging and self._laid_out:
             return
         x, y = self.scales()
-        state = (x, y, self.room, theme.current(), self.has_equal_axes(), self.top_margin())
+        state = (x, y, self.room, theme.current(), self.has_equal_axes(), self.top_margin(), self.tick_room())
         if state != self._laid_out:
             self._laid_out = state
             self._lay_out(x, y)
 
     def _lay_out(self, x: Scale, y: Scale) -> None:
-        top, right = self.top_margin(), self.margins[1]
+        longest = max((text_width(text, 12) for _value, text in x.ticks(6)), default=0)
+        top, right = self.top_margin(), self.margins[1] if x.fixed_ticks else max(self.margins[1], round(longest / 2))
         bottom = 4 if x.fixed_ticks == () and not x.title else 22 + TITLE_ROOM * bool(x.title)
         height = max(int(self.room.height()) - top - bottom, 10)
         widest = max((text_width(text, 12) for _value, text in y.ticks(height // 34)), default=-8)
-        left = round(max(widest, 24 if y.fixed_ticks is None else 0)) + 12 + TITLE_ROOM * bool(y.title)
+        left = (
+            round(max(widest, 24 if y.fixed_ticks is None else 0, self.tick_room())) + 12 + TITLE_ROOM * bool(y.title)
+        )
         self.area = area = QRectF(left, top, max(int(self.room.width()) - left - right, 10), height)
         self.xs, self.ys = _equalized(x, y, area) if self.has_equal_axes() else (x, y)
         (x0, x1), (y0, y1) = self.xs.ends, self.ys.ends
         across, up = area.width() / (x1 - x0), -area.height() / (y1 - y0)
         self._to_x, self._to_y = (area.left() - x0 * across, across), (area.bottom() - y0 * up, up)
         self._y_ticks = self.ys.ticks(height // 34)
-        longest = max((text_width(text, 12) for _value, text in self.xs.ticks(6)), default=0)
         self._x_ticks = x_ticks = self.xs.ticks(int(area.width() // max(min(70, area.width() / 5), longest + 16)))
         self._widget.setBackground(theme.current().card)
         self._set_axis("left", self.ys, self._y_ticks, QRectF(0, top, left, height))

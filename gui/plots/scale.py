@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Real, Span
-from engine.text import rounded, short
+from engine.text import _, rounded, short
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -66,7 +66,7 @@ def _decades(low: float, high: float, most: int, steps: tuple[int, ...]) -> list
     low, high = low * 0.999, high * 1.001  # A tick just outside an end still belongs to it.
     first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
     inside = math.floor(math.log10(high) + 1e-9) - math.ceil(math.log10(low) - 1e-9) + 1
-    stride = max(1, math.ceil(inside / most))
+    stride = max(1, math.ceil(inside / most)) if steps == (1,) else 1
     values = (float(f"{step}e{power}") for power in range(first, last + 1) if power % stride == 0 for step in steps)
     return [value for value in values if low <= value <= high]
 
@@ -84,6 +84,8 @@ def log_or_linear(low: float, high: float, title: str, allow_log: bool = True) -
     """A logarithmic axis for positive values that differ widely, with a little room at both ends."""
     if allow_log and 0 < 3 * low < high:
         room = (high / low) ** 0.05
-        return Scale((low / room, high * room), title, "log")
+        return Scale(
+            (low / room, high * room), _("{name} (log scale)").format(name=title) if title else _("log scale"), "log"
+        )
     room = (high - low) * 0.08 if high - low > 1e-9 * abs(high) else abs(high) / 10 or 1.0
     return Scale((low - room, high + room), title)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QWidget
 
 from engine.box import Box, Point
@@ -13,7 +13,7 @@ from engine.text import N_, _, number, rounded
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Desk
 from gui.plots.ground import FlatGround, Ground, ReliefGround
-from gui.plots.labels import around, direction, draw_callout, draw_name
+from gui.plots.labels import Labels, around, direction
 from gui.plots.panel import is_near
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
@@ -89,39 +89,43 @@ class SurfacePlot(Plot[D]):
     def draw_marks(self, canvas: Canvas) -> None:
         ground, tracks = self.ground, self.result.tracks
         self._trails.paint(canvas, ground, tracks, self.at)
-        taken = self.draw_landmarks(canvas)
+        labels = Labels(canvas)
+        self.draw_landmarks(canvas, labels)
         spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
         if start := ground.spot(self.result.start):
             canvas.handle(start)
-            taken.append(around(start, 8))
+            labels.taken.append(around(start, 8))
             # On the side away from the middle, where the trails seldom go.
             angle = 90 if start.y() < self.area.center().y() - 1 else 270
-            draw_name(canvas, start, _("start") if canvas.is_exact else _("drag the start"), angle, taken)
-        taken += [around(spot, 8) for spot in spots.values()]
+            labels.name(start, _("start") if canvas.is_exact else _("drag the start"), angle)
+        labels.taken += [around(spot, 8) for spot in spots.values()]
         if found := inspected(self.frame):
-            self._draw_step(canvas, found[1], taken)
+            self._draw_step(canvas, found[1], labels)
         else:
             for track, spot in spots.items():
-                self._draw_name(canvas, track, spot, taken)
+                self._name_runner(track, spot, labels)
+        labels.draw()
         for track, spot in spots.items():
             slot = track.course.badge.slot
             canvas.marker(spot, canvas.look.nth(slot), 12, shape_of(slot))
 
-    def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
-        """Draws over the trails. Returns the places that labels must keep clear of."""
-        return []
+    def draw_landmarks(self, canvas: Canvas, labels: Labels) -> None:
+        """Over the trails, and under the runners."""
 
-    def _draw_name(self, canvas: Canvas, track: Track, spot: QPointF, taken: list[QRectF]) -> None:
-        badge, anchor = track.course.badge, spot
-        if track.course.is_noisy:  # The label of a jittering runner stays calm.
+    def _name_runner(self, track: Track, spot: QPointF, labels: Labels) -> None:
+        course, anchor = track.course, spot
+        if course.is_noisy:  # The label of a jittering runner stays calm.
             anchor = self.ground.spot(track.steady_point_at(self.at)) or spot
-        has_diverged = track.stop_at(self.at) == "diverged"
-        text = _("{name} diverged").format(name=badge.title) if has_diverged else badge.title
-        draw_callout(canvas, anchor, spot, text, canvas.look.nth(badge.slot), LABEL_ANGLES[badge.slot], taken)
+        text = course.badge.title
+        if track.stop_at(self.at) == "diverged":
+            text = _("{name} diverged").format(name=text)
+        if self.result.differs_by_rate(course):
+            text += f" · η = {number(course.rate, 3)}"
+        labels.callout(anchor, spot, text, self.look.nth(course.badge.slot), LABEL_ANGLES[course.badge.slot])
 
-    def _draw_step(self, canvas: Canvas, step: Anatomy, taken: list[QRectF]) -> None:
+    def _draw_step(self, canvas: Canvas, step: Anatomy, labels: Labels) -> None:
         origin, look = self.ground.spot(step.origin), canvas.look
-        moves = [(_("step"), look.ink, step.step), (_("−gradient"), look.error, step.downhill)]
+        moves = [(_("step"), look.ink, step.step), (_("against the gradient"), look.error, step.downhill)]
         if step.momentum:
             moves.append((_("momentum"), look.accent, step.momentum))
         box = self.ground.box
@@ -129,12 +133,11 @@ class SurfacePlot(Plot[D]):
         if origin is None or longest < 1e-15:
             return
         zoom = rounded(0.17 / longest, 1) if not 0.09 < longest < 0.5 else 1.0
-        tips = [self.ground.tip(step.origin, (zoom * dx, zoom * dy)) for _name, _colour, (dx, dy) in moves]
-        for (_name, colour, _move), tip in zip(moves, tips, strict=True):
+        for name, colour, (dx, dy) in moves:
+            tip = self.ground.tip(step.origin, (zoom * dx, zoom * dy))
             canvas.arrow(origin, tip, colour, 4 if colour == look.ink else 2.2)
-        for (name, colour, _move), tip in zip(moves, tips, strict=True):
             if not is_near(tip, origin, 2):
-                draw_callout(canvas, tip, tip, name, colour, direction(origin, tip), taken)
+                labels.callout(tip, tip, name, colour, direction(origin, tip))
         if zoom != 1:
             text = _("arrows ×{zoom}").format(zoom=number(zoom))
             canvas.tag(canvas.tag_area(self.area.topRight() + QPointF(-60, 16), text, 12), text, look.faint, 12)

@@ -35,7 +35,7 @@ def _needs(heads: Sequence[str], lines: Sequence[Line], size: int) -> list[float
     needs = [text_width(head, min(size, 12)) for head in heads]
     for line in lines:
         needs = list(map(max, needs, (text_width(cell, size, line.is_bold) for cell in line.cells)))
-    return [needs[0] + 20 * any(line.slot is not None for line in lines), *(need + 7 for need in needs[1:])]
+    return [needs[0] + 20 * any(line.slot is not None for line in lines), *(need + 11 for need in needs[1:])]
 
 
 def _widths(shares: list[float], needs: list[float]) -> list[float]:
@@ -54,7 +54,7 @@ def draw_table(
     top, *places = line_areas(area, len(lines))
     size = int(min(14, max(9, top.height() * 0.72), max(12, area.width() / 29)))
     room = top.width() - 14
-    while size > 11 and sum(_needs(heads, lines, size)) > room:
+    while size > 10 and sum(_needs(heads, lines, size)) > room:
         size -= 1
     widths = _widths([room * share / sum(widths) for share in widths], _needs(heads, lines, size))
     rights = [top.left() + 7 + right for right in accumulate(widths)]

@@ -21,10 +21,11 @@ def text_width(text: str, size: int = 13, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
 
-def elided(text: str, width: float, size: int = 13, bold: bool = False) -> str:
+def elided(text: str, width: float, size: int = 13, bold: bool = False, keeps_end: bool = False) -> str:
     if text_width(text, size, bold) <= width:
         return text
-    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    mode = Qt.TextElideMode.ElideMiddle if keeps_end else Qt.TextElideMode.ElideRight
+    return _metrics(size, bold).elidedText(text, mode, width)
 
 
 class Fit(NamedTuple):

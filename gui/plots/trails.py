@@ -46,7 +46,7 @@ class Trails:
                 colour, (x, y) = canvas.look.nth(track.course.badge.slot), self._line(track, part)
                 canvas.line(x, y, *((theme.tint(colour, 0.6), 1) if _is_thin(track) else (colour, 2.2)))
                 if self._dots and track.course.total <= MOST_DOTS:
-                    canvas.dots(*self._dots(track, part), colour, 7, edge=canvas.look.card)
+                    canvas.dots(*self._dots(track, part), colour, 6)
                 low, high = (
                     QPointF(ends.reduce(x, initial=x_0), ends.reduce(y))
                     for ends, x_0 in ((np.fmin, 1e7), (np.fmax, -1e7))

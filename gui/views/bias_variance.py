@@ -66,7 +66,7 @@ class Bundle(Plot[BiasVarianceResult]):
                 y[:, :-1].ravel(),
                 ends[:, 1:].ravel(),
                 y[:, 1:].ravel(),
-                theme.tint(_variance_colour(), 0.25),
+                theme.tint(_variance_colour(), 0.32),
             )
 
         self._bundle.grow(canvas, (result.parts, self.xs, self.ys), min(count, MOST_FITS), add_fits)
@@ -108,11 +108,11 @@ class Dartboard(Plot[BiasVarianceResult]):
     about = N_("Each dart is one fit’s error at A and at B: the cloud’s offset is bias, and its spread is variance.")
 
     def title(self) -> str:
-        return _("Each fit as a dart")
+        return _("Fits as darts")
 
     def legend(self) -> list[Key]:
         offset = [] if self.result.world.truth is None else [Key(_("offset: bias"), _bias_colour())]
-        return [*offset, Key(_("spread"), _variance_colour(), "dash")]
+        return [*offset, Key(_("spread: variance"), self.look.ink, "dash")]
 
     def has_equal_axes(self) -> bool:
         return True
@@ -131,19 +131,17 @@ class Dartboard(Plot[BiasVarianceResult]):
         radius = self.px(self.result.board_radius) - centre.x()
         for ring in range(4, 0, -1):
             canvas.circle(centre, radius * ring / 4, look.card if ring % 2 else look.page, look.line)
-        canvas.circle(centre, 4, look.ink)
 
     def draw_marks(self, canvas: Canvas) -> None:
         darts, look = self.result.darts(self.frame.settings.probes, int(self.at) + 1), canvas.look
         x, y = self.pixels(*darts.misses.T)
         area = self.area.adjusted(3, 3, -3, -3)
         x, y = np.clip(x, area.left(), area.right()), np.clip(y, area.top(), area.bottom())
-        canvas.dots(x, y, theme.tint(_variance_colour(), 0.55), 5)
-        canvas.marker(QPointF(x[-1], y[-1]), look.train, 10)
+        canvas.dots(x, y, theme.tint(_variance_colour(), 0.35), 4.5)
+        canvas.marker(QPointF(x[-1], y[-1]), look.train, 8)
         middle = self.point(*darts.offset)
-        canvas.circle(
-            middle, self.px(darts.spread) - self.px(0.0), "", theme.blend(_variance_colour(), look.ink, 0.3), 2, "dash"
-        )
+        canvas.circle(middle, self.px(darts.spread) - self.px(0.0), "", look.ink, 1.6, "dash")
+        canvas.marker(self.point(0, 0), look.ink, 9, "plus", edge="")
         if self.result.world.truth is not None:
             canvas.arrow(self.point(0, 0), middle, _bias_colour(), 3)
 
@@ -167,7 +165,7 @@ class Stack(Plot[BiasVarianceResult]):
             # Variance lies lowest here, so that it is what shows where the sum runs off the top.
             return [variance, Key(_("bias² + noise"), theme.blend(look.line, _bias_colour(), 0.25), "square")]
         return [
-            Key(_("noise"), look.line, "square"),
+            Key(_("noise"), theme.blend(look.line, look.faint, 0.3), "square"),
             Key(_("bias²"), theme.blend(look.card, _bias_colour(), 0.4), "square"),
             variance,
         ]
@@ -189,7 +187,7 @@ class Stack(Plot[BiasVarianceResult]):
         ]
         return (
             Scale(
-                (0, len(profile.values) - 1),
+                (-0.12, len(profile.values) - 0.88),
                 _("rows in each training set") if self.is_learning else knob,
                 fixed_ticks=ticks,
             ),
@@ -215,7 +213,8 @@ class Stack(Plot[BiasVarianceResult]):
         canvas.dots(x, self.py(profile.train_error), look.train, 6)
         canvas.dots(x, self.py(profile.test_error), look.held, 10, "triangle", look.card)
         if not self.is_learning:
-            self.upright(canvas, profile.best, look.muted, 1, "dot")
+            for place in profile.about_right:
+                self.upright(canvas, place, look.muted, 1, "dot")
 
     def draw_labels(self, canvas: Canvas) -> None:
         result = self.result
@@ -225,12 +224,12 @@ class Stack(Plot[BiasVarianceResult]):
             )
             self.draw_slider_line(canvas, result.profile.place_of(value), f"{name} {short(value)}")
             if not self.is_learning:
-                self._name_sides(canvas, self.px(result.profile.best))
+                self._name_sides(canvas, *result.profile.about_right)
 
-    def _name_sides(self, canvas: Canvas, best: float) -> None:
-        for text, side in (_("← underfitting"), -1), (_("overfitting →"), 1):
-            if self.area.left() < best + side * (text_width(text, bold=True) + 13) < self.area.right():
-                canvas.label(best + 10 * side, self.area.top() + 12, text, bold=True, align=side < 0)
+    def _name_sides(self, canvas: Canvas, first: int, last: int) -> None:
+        for text, side, edge in (_("← underfitting"), -1, self.px(first)), (_("overfitting →"), 1, self.px(last)):
+            if self.area.left() < edge + side * (text_width(text, bold=True) + 13) < self.area.right():
+                canvas.label(edge + 10 * side, self.area.top() + 12, text, bold=True, align=side < 0)
 
     def grips(self) -> list[QPointF]:
         profile, value = self.result.profile, self.result.world.rows if self.is_learning else self.result.value

@@ -1,17 +1,17 @@
 """The race: the surface, the fits, the loss curves and the standings."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
 
 from engine.arrays import Floats
 from engine.data.sample import Sample
 from engine.descent.fits import Fit, LineFit
-from engine.descent.standing import STATES
+from engine.descent.standing import STATES, Standing
 from engine.descent.track import Track
 from engine.labs.race.result import RaceResult
 from engine.text import N_, _, number, short
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Frame
+from gui.plots.labels import Labels
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.runners import RunnerTable, TrackPlot
@@ -25,11 +25,14 @@ from gui.plots.view import Tile, beside, stacked
 
 
 class Surface(SurfacePlot[RaceResult]):
-    def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
+    def title(self) -> str:
+        is_standardized = self.result.surface.rows and self.result.settings.standardize
+        return _("Loss surface, with x standardized") if is_standardized else super().title()
+
+    def draw_landmarks(self, canvas: Canvas, labels: Labels) -> None:
         minimum = self.result.surface.minimum
         if minimum and not self.desk.hides_answers and (spot := self.ground.spot(minimum)):
             canvas.marker(spot, canvas.look.ink, 11, "plus", edge="")
-        return []
 
 
 class Fits(ScatterPlot[RaceResult]):
@@ -71,13 +74,17 @@ class Fits(ScatterPlot[RaceResult]):
                 *self.pixels(sample.x[rows, 0], sample.y[rows]), colour, size, edge=canvas.look.ink if size > 5 else ""
             )
         x = np.linspace(*self.xs.span, 2 if isinstance(self.fit, LineFit) else 60)
+        is_any_in_sight = False
         for place, track in enumerate(self.result.tracks):
             point, slot = track.point_at(self.at), track.course.badge.slot
-            canvas.line(*self.pixels(x, self.fit.predict(point, x)), canvas.look.nth(slot), 2.4)
+            across, up = self.pixels(x, self.fit.predict(point, x))
+            canvas.line(across, up, canvas.look.nth(slot), 2.4)
+            is_any_in_sight |= up.min() < self.area.bottom() and up.max() > self.area.top()
             mark = np.array(x[0] + (x[-1] - x[0]) * (0.9 - 0.05 * place))
-            canvas.marker(
-                self.point(float(mark), float(self.fit.predict(point, mark))), canvas.look.nth(slot), 10, shape_of(slot)
-            )
+            spot = self.point(float(mark), float(self.fit.predict(point, mark)))
+            canvas.marker(spot, canvas.look.nth(slot), 10, shape_of(slot))
+        if not is_any_in_sight:
+            canvas.label(self.area.center().x(), self.area.top() + 10, _("far off this plot"), bold=True, align=0.5)
 
 
 class Losses(TrackPlot[RaceResult]):
@@ -102,7 +109,7 @@ class Losses(TrackPlot[RaceResult]):
 
 
 class Standings(RunnerTable[RaceResult]):
-    about = N_("The runners in order of loss, with the updates that each has made.")
+    about = N_("Those that have arrived come first, in order of arrival. The others are in order of loss.")
     is_answer = True
 
     def title(self) -> str:
@@ -113,10 +120,16 @@ class Standings(RunnerTable[RaceResult]):
 
     def draw(self, canvas: Canvas) -> None:
         cells = [
-            [number(one.track.course.rate, 3), number(one.updates, 9), short(one.loss, 4), _(STATES[one.state])]
+            [short(one.rate), number(one.updates, 9), short(one.loss, 4), self._state(one)]
             for one in self.result.standings(self.at)
         ]
         self.draw_lines(canvas, [_("Rate"), _("Updates"), _("Loss"), _("State")], [2.7, 1.2, 1.6, 1.9, 3.3], cells)
+
+    def _state(self, standing: Standing) -> str:
+        if standing.state != "arrived":
+            return _(STATES[standing.state])
+        message = _("arrived, pass {at}") if self.result.settings.counts_passes() else _("arrived, step {at}")
+        return message.format(at=number(standing.arrival, 2))
 
 
 class Sweeps(Plot[RaceResult]):

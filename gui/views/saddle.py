@@ -12,7 +12,7 @@ from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Frame
-from gui.plots.labels import around, direction, draw_name
+from gui.plots.labels import Labels, around, direction
 from gui.plots.legend import Key
 from gui.plots.panel import is_near
 from gui.plots.plot import Plot
@@ -34,28 +34,25 @@ def _shade_noise(plot: Plot[SaddleResult], canvas: Canvas) -> None:
     for first, last in plot.result.noisy_stretches():
         area = QRectF(plot.px(first), plot.area.top(), plot.px(last) - plot.px(first), plot.area.height())
         canvas.box(area, theme.tint(canvas.look.accent, 0.08))
-        if area.width() > 60:
-            canvas.text(area.right() - 6, area.bottom() - 30, _("noise on"), canvas.look.muted, 12, align=1)
+
+
+def _noise_key(plot: Plot[SaddleResult]) -> list[Key]:
+    shade = theme.blend(plot.look.card, plot.look.accent, 0.2)
+    return [Key(_("noise on"), shade, "square")] if plot.result.noisy_stretches() else []
 
 
 class Surface(SurfacePlot[SaddleResult]):
     def draw_backdrop(self, canvas: Canvas) -> None:
         super().draw_backdrop(canvas)
         saddle, look = self.result.saddle, canvas.look
-        along = np.linspace(-12, 12, 241) * saddle.reach
-        for offset, colour, name in (
-            (0, look.muted, _("ridge")),
-            (1, look.contour, _("escaped")),
-            (-1, look.contour, ""),
-        ):
-            x, y = self.ground.place(*saddle.place(along, offset * saddle.reach))
+        for line, colour in [(saddle.ridge(), look.muted), *((line, look.contour) for line in saddle.finish_lines())]:
+            x, y = self.ground.place(*line)
             canvas.segments(x[:-1:2], y[:-1:2], x[1::2], y[1::2], colour, 1.2)
-            if (
-                name
-                and not self.in_relief
-                and (spot := self.ground.spot(saddle.place(-3.9 * saddle.reach, offset * saddle.reach)))
-            ):
-                canvas.label(spot.x() + 4, spot.y() - 11, name, 12)
+        side = 1 if -1 in saddle.falling_sides else -1
+        for offset, name in () if self.in_relief else ((0, _("the ridge")), (1, _("escaped"))):
+            if spot := self.ground.spot(saddle.place(3.9 * side * saddle.reach, offset * saddle.reach)):
+                is_right = spot.x() > self.area.center().x()
+                canvas.label(spot.x() + 4 - 8 * is_right, spot.y() - 11, name, size=12, align=is_right)
 
     def draw_marks(self, canvas: Canvas) -> None:
         if (swarm := self.result.swarm) and self.result.has_noise:
@@ -64,9 +61,9 @@ class Surface(SurfacePlot[SaddleResult]):
             )
         super().draw_marks(canvas)
 
-    def draw_landmarks(self, canvas: Canvas) -> list[QRectF]:
+    def draw_landmarks(self, canvas: Canvas, labels: Labels) -> None:
         """Arrows run downhill: in along the direction that curves up, and out along the one that curves down."""
-        saddle, look, taken, names = self.result.saddle, canvas.look, [], []
+        saddle, look, names = self.result.saddle, canvas.look, []
         for value, (dx, dy) in zip(saddle.curvature.values, saddle.curvature.directions, strict=True):
             for reach in (saddle.reach, -saddle.reach):
                 near, far = (self.ground.tip(saddle.point, (k * reach * dx, k * reach * dy)) for k in (0.3, 1.25))
@@ -74,11 +71,10 @@ class Surface(SurfacePlot[SaddleResult]):
                     canvas.stroke(near, far, look.ink, 2)
                 else:
                     canvas.arrow(*((far, near) if value > 0 else (near, far)), look.ink, 2)
-                taken += [around(near + (far - near) * share, 4) for share in (0, 0.25, 0.5, 0.75, 1)]
+                labels.taken += [around(near + (far - near) * share, 4) for share in (0, 0.25, 0.5, 0.75, 1)]
             names.append((far, _bend(value), direction(near, far)))
         for tip, text, angle in names:
-            draw_name(canvas, tip, text, angle + 40, taken, bold=True)
-        return taken
+            labels.name(tip, text, angle + 40, bold=True)
 
     def snapped(self, value: Point, point: QPointF) -> Point:
         """Exactly on the ridge must be easy to hit."""
@@ -130,7 +126,7 @@ class Distances(TrackPlot[SaddleResult]):
         logs = Scale((10 * low, high), kind="log").ticks(3)
         ticks = ((low, "0"), *logs)
         return Scale((0, self.result.settings.steps), _("steps"), "whole"), Scale(
-            (low / 2, high), kind="log", fixed_ticks=ticks
+            (low / 2, high), _("log scale"), "log", fixed_ticks=ticks
         )
 
     def heights(self, track: Track, part: slice) -> Floats:
@@ -142,7 +138,7 @@ class Distances(TrackPlot[SaddleResult]):
         super().draw_marks(canvas)
 
     def legend(self) -> list[Key]:
-        return [Key(_("escaped"), self.look.muted, "dash")]
+        return [*_noise_key(self), Key(_("escaped"), self.look.muted, "dash")]
 
     def hint_for(self, x: float, y: float) -> str:
         return _("step {step} · {distance} away").format(step=round(x), distance=number(y, 2))
@@ -157,7 +153,7 @@ class Shares(Plot[SaddleResult]):
 
     def legend(self) -> list[Key]:
         slot = self.result.tracks[0].course.badge.slot
-        return [Key(_("with noise"), self.look.nth(slot)), Key(_("without"), self.look.ink, "dash")]
+        return [*_noise_key(self), Key(_("with noise"), self.look.nth(slot)), Key(_("without"), self.look.ink, "dash")]
 
     def scales(self) -> tuple[Scale, Scale]:
         ticks = ((0, "0"), (0.5, "50 %"), (1, "100 %"))

@@ -15,6 +15,7 @@ from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Frame
 from gui.plots.formula import draw_formula, draw_fraction
+from gui.plots.labels import along, direction, draw_name
 from gui.plots.legend import Key
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
@@ -182,8 +183,17 @@ class RawValley(SidePlot):
     def draw_marks(self, canvas: Canvas) -> None:
         valley, look = self.side.valley, canvas.look
         x, y = self.pixels(*valley.path(int(self.at)).T)
-        canvas.line(x, y, look.nth(0), 2.2 if len(x) < 12 else 1.4)
-        canvas.dots(x, y, look.nth(0), 6, edge=look.card)
+        # A long zigzag would merge into a slab, so only its latest steps are strong.
+        is_slow = isinstance(valley.steps, Undefined) or valley.steps > 100
+        recent = slice(-3 if is_slow else None, None)
+        canvas.line(x, y, theme.tint(look.nth(0), 0.25), 1)
+        canvas.line(x[recent], y[recent], look.nth(0), 1.6)
+        canvas.dots(x, y, look.nth(0), 4 if is_slow else 6)
+        if is_slow and len(x) > 2:
+            middle = QPointF(x[:2].mean(), y[:2].mean())
+            draw_name(
+                canvas, middle, _("bounces from wall to wall"), direction(self.point(0, 0), middle), along(x[:3], y[:3])
+            )
         canvas.marker(QPointF(x[-1], y[-1]), look.nth(0), 13)
         if not isinstance(valley.steps, Undefined):
             text = (_("arrived at step {steps}") if self.at >= valley.steps else _("arrives at step {steps}")).format(
@@ -211,11 +221,12 @@ class RawNeighbours(SidePlot):
 
     def legend(self) -> list[Key]:
         names, votes, colours = self.result.sample.classes, self.result.votes(self.side), self.look.classes
-        return [
+        keys = [
             Key(f"{name}: {count}", colours[place % len(colours)], shape_of(place))
             for place, (name, count) in enumerate(zip(names, votes, strict=True))
             if count or len(names) <= 3
         ]
+        return [Key(_("votes"), "", "none"), *keys] if keys and not self.is_scaled else keys
 
     def _draw_rows(self, canvas: Canvas, rows: Ints, size: float, opacity: float) -> None:
         look, classes = canvas.look, self.result.classes
@@ -224,7 +235,7 @@ class RawNeighbours(SidePlot):
         for code in np.unique(codes).tolist():
             colour = look.train if classes is None else look.classes[code % len(look.classes)]
             x, y = self.pixels(*self.side.train[rows[codes == code]].T)
-            canvas.dots(x, y, theme.tint(colour, opacity), size, shape_of(code), look.card if opacity == 1 else "")
+            canvas.dots(x, y, theme.tint(colour, opacity), size, shape_of(code), colour if size > 10 else "")
 
     def draw_marks(self, canvas: Canvas) -> None:
         side, look, probe = self.side, canvas.look, self.spot(self.result.probe)
@@ -233,7 +244,7 @@ class RawNeighbours(SidePlot):
         canvas.line(*ring, look.accent, 1.4)
         self._draw_rows(canvas, spread_out(len(side.train), MOST_POINTS), 6.5, 0.45)
         canvas.segments(probe.x(), probe.y(), *self.pixels(*side.train[side.near.rows].T), look.muted)
-        self._draw_rows(canvas, side.near.rows, 11, 1)
+        self._draw_rows(canvas, side.near.rows, 12, 0.3)  # Clear, since two can coincide.
 
     def draw_labels(self, canvas: Canvas) -> None:
         self.draw_outlier(canvas, is_handle=False)

@@ -135,3 +135,7 @@ def test_beside_a_huge_error_the_noise_is_still_no_zero():
     takeaway = finish("bias-variance", degree=15, random_x=True).takeaway(0)
     assert "noise 0.16." in takeaway
     assert "000,000" not in takeaway
+
+
+def test_high_bias_with_high_variance_is_called_both():
+    assert "both miss and scatter" in finish("bias-variance", "scattered-wrong").takeaway(0)

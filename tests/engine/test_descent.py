@@ -315,3 +315,15 @@ def test_a_hill_hides_what_lies_behind_it():
 def test_particles_that_fall_for_ever_stay_drawable():
     frames = np.array(finish("saddle", surface="simple", noise=True, particles=50, steps=2000).swarm.frames)
     assert 100 < np.nanmax(np.abs(frames)) < 1e6
+
+
+def test_those_that_arrive_are_ranked_by_when_they_did():
+    result = finish("race", surface="bowl", condition=1, start=(4.0, 0.0), runners=roster("batch:0.2,batch:0.5"))
+    # The distance shrinks by 1 - rate at each step, and counts as there below a hundredth of the view's 10.
+    expected = [next(step for step in range(99) if 4 * (1 - rate) ** step < 0.1) for rate in (0.5, 0.2)]
+    assert [standing.arrival for standing in result.standings(150)] == expected
+
+
+def test_the_standings_name_a_schedule_and_show_the_rate_that_it_has_reached():
+    decayed = next(one for one in finish("race", "decay").standings(15) if one.track.course.schedule == "1/t")
+    assert (decayed.track.course.badge.title, decayed.rate) == ("SGD, 1/t", approx(0.05 / 100, rel=1e-3))

@@ -293,7 +293,7 @@ def test_columns_that_would_spoil_a_model_are_left_out_and_said(report, tmp_path
     assert {
         "Left out as text with too many different values: name.",
         "Left out as a copy of the target: alive.",
-        "Left out as mostly empty: deck.",
+        "Left out for their many gaps: deck.",
     } <= set(found["notes"])
 
 

@@ -181,3 +181,65 @@ def test_slow_work_shows_its_progress_and_can_be_cancelled(app):
         wait_for(app.window, "Reading", work)
     timer.stop()
     assert (shown, ended.wait(10)) == ([400], True)
+
+
+def house_sales(folder):
+    lines = ["area,price,garden,remarks"]
+    lines += [
+        f"{40 + row * 7 % 90},{100 + row * 13 % 170},{row * 11 % 50},{['', 'new', '', 'old', 'new'][row % 5]}"
+        for row in range(40)
+    ]
+    (path := folder / "houses.csv").write_text("\n".join(lines))
+    return path
+
+
+def test_the_columns_chosen_for_a_table_stand_beside_it_and_follow_it_into_other_tabs(app, tmp_path):
+    app.open_tab("regression")
+    assert not app.page.form.editors["target"].isVisible()
+    with app.answering(file_named(house_sales(tmp_path)), pressing("use_button")):
+        app.menu("Open…")
+    assert (app.page.name, app.result.points.target, len(app.result.points)) == ("regression", "garden", 40)
+    assert app.page.form.editors["target"].isVisible()
+    app.choose("target", "price")
+    for name in "bias-variance", "regularization", "cv":
+        app.open_tab(name)
+        app.choose("data", "houses.csv")
+        assert (app.settings.target, app.page.error) == ("price", "")
+    app.open_tab("classification")
+    app.choose("data", "houses.csv")
+    assert app.settings.target is None  # Prices are no classes.
+
+
+def test_one_click_counts_a_stray_word_as_missing(app, tmp_path):
+    (tmp_path / "t.csv").write_text("hours,mark\n1,50\n2,absent\n3,61\n4,70\n5,68\n")
+
+    def mend(dialog):
+        assert dialog.missing_button.text() == "Treat “absent” as missing"
+        app.click(dialog.missing_button)
+        app.wait(lambda: not dialog.is_busy)
+        assert dialog.missing_button.isHidden()
+        pressing("use_button")(dialog)
+
+    app.open_tab("regression")
+    with app.answering(file_named(tmp_path / "t.csv"), mend):
+        app.menu("Open…")
+    assert app.result.points.y.tolist() == [50, 61, 70, 68]
+
+
+def test_reset_goes_back_to_the_last_save_and_dialogs_open_beside_it(app, tmp_path):
+    app.open_tab("regression")
+    app.type("degree", "9")
+    with app.answering(file_named(tmp_path / "lecture.fitlens")):
+        app.menu("Save as…")
+    app.type("degree", "2")
+    app.click(app.page.sidebar.reset_button)
+    assert app.settings.degree == 9
+
+    def look(dialog):
+        folders.append(dialog.directory().absolutePath())
+        dialog.reject()
+
+    folders = []
+    with app.answering(look):
+        app.menu("Open…")
+    assert folders == [tmp_path.as_posix()]

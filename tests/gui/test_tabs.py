@@ -259,3 +259,34 @@ def test_a_click_sets_the_complexity_and_the_probes_move_the_darts(app):
     assert app.picture(app.panel("Dartboard")) != board
     app.click_in("Stack", (13, 0.2))
     assert (app.settings.degree, "overfitting" in app.headline) == (13, True)
+
+
+def test_more_settings_shows_only_those_that_apply(app):
+    app.open_tab("scaling")
+    app.editor("seed")
+    app.settle()
+    assert [name for name in ("standardize", "outlier", "probe") if app.page.form.editors[name].isVisible()] == []
+
+
+def test_a_third_feature_takes_the_place_of_the_first_in_scaling(app):
+    app.open_tab("scaling")
+    menu = app.editor("features").menu
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text() == "ash").trigger()
+    assert app.result.names == ("proline", "ash")
+
+
+def test_keys_reach_the_playback_after_typing(app):
+    app.open_tab("cv")
+    app.type("folds", "5")
+    app.settle()
+    app.press(Qt.Key.Key_PageDown)
+    assert app.page.playback.at == 1
+    app.press(Qt.Key.Key_Space)
+    assert app.page.playback.is_playing
+
+
+def test_an_example_keeps_its_name_in_another_view(app):
+    app.open_tab("regression", "outlier")
+    app.choose("show", "sticks")
+    assert app.page.sidebar.examples.currentData() == "outlier"

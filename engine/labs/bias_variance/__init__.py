@@ -16,7 +16,7 @@ LAB = Lab(
         "scattered-wrong": Example(N_("High bias, high variance"), {"degree": 1, "rows": 6, "noise": 0.8}),
         "more-rows": Example(N_("Remedy: more rows"), {"degree": 12, "rows": 100, "show": "learning"}),
         "penalty": Example(N_("Remedy: a penalty"), {"model": "ridge", "alpha": 0.001}),
-        "fewer-features": Example(N_("Remedy: fewer features"), {"irrelevant": 15, "rows": 30}),
+        "fewer-features": Example(N_("Irrelevant features"), {"irrelevant": 15, "rows": 30}),
         "better-feature": Example(N_("Remedy: a better feature"), {"degree": 1, "better": True}),
         "knn": Example(N_("k-NN with k = 1"), {"model": "knn", "k": 1}),
         "tree": Example(N_("A tree on a step"), {"data": "step", "model": "tree", "depth": 2}),

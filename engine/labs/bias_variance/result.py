@@ -44,6 +44,12 @@ class Profile:
         return int(self.total.argmin())
 
     @property
+    def about_right(self) -> tuple[int, int]:
+        """The first and the last place whose error is within a tenth of the least."""
+        near = np.flatnonzero(self.total <= 1.1 * self.total.min())
+        return int(near[0]), int(near[-1])
+
+    @property
     def ceiling(self) -> float:
         """A round top for the axis. An error that explodes may run off it."""
         top = 1.15 * max(min(self.total.max(), max(self.total[0], 2.5 * self.total.min())), 1e-12)
@@ -184,7 +190,7 @@ class BiasVarianceResult(Result):
         large = max(0.3 * noise, 1e-3)
         if max(bias2, variance) < large:
             return _("Little is left but the noise.")
-        if min(bias2, variance) > max(large, 0.25 * max(bias2, variance)):
+        if min(bias2, variance) > 0.25 * max(bias2, variance):
             return _("The fits both miss and scatter.")
         if bias2 > variance:
             return _("The fits agree, and miss: underfitting.")
@@ -196,6 +202,7 @@ class BiasVarianceResult(Result):
     def offers(self) -> dict[str, Offer]:
         model, x = self.settings.model_in_use(), self.world.curve_x
         return {
+            "noise": Offer(hint=_("It adds σ² = {value} to the error").format(value=short(self.parts.noise))),
             "rows": Offer(self.world.rows),
             "degree": Offer(model.degree, span=(model.name == "ridge", 15)),
             "alpha": Offer(model.alpha, span=(1e-10, 1e3)),

@@ -14,7 +14,7 @@ MOST_ROWS = 1000
 
 class BiasVarianceSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Data"): ("data", "noise", "rows"),
+        N_("Data"): ("data", "target", "features", "noise", "rows"),
         N_("Model"): ("model", "degree", "alpha", "k", "depth", "irrelevant", "better"),
     }
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {
@@ -35,7 +35,7 @@ class BiasVarianceSettings(DataSettings):
     ] = "complexity"
     data: Annotated[str, data_control(*sources.CURVES, "housing", "diabetes")] = "sine"
     noise: Annotated[
-        float, Number(N_("Noise"), N_("The standard deviation of the noise in y."), 0, 100, slider=(0, 1))
+        float, Number(N_("Noise σ"), N_("The standard deviation of the noise in y."), 0, 100, slider=(0, 1))
     ] = 0.4
     rows: Annotated[
         int | None, Number(N_("Rows"), N_("The size of each training set."), 3, MOST_ROWS, log=True, whole=True)

@@ -11,7 +11,7 @@ LAB = Lab(
     ClassificationSettings,
     run,
     {
-        "disease": Example(N_("A rare disease"), {}),
+        "disease": Example(N_("A screening test"), {}),
         "rarer": Example(
             N_("Ten times rarer"),
             {"cases": 5000, "positive_share": 0.02, "pin": True, "pinned": ClassificationSettings(cases=5000)},

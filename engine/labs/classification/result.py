@@ -136,7 +136,7 @@ class ThresholdResult(ScoredResult):
 
     def timeline(self) -> Timeline:
         end = len(self.scored.ranking.curve.thresholds) - 1
-        caption = _("threshold {value}").format(value=number(self.threshold))
+        caption = _("falling threshold: {value}").format(value=number(self.threshold))
         return Timeline(
             end,
             min(12, 0.6 * end),

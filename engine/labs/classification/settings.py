@@ -21,7 +21,7 @@ THREE_CLASSES = {"data": "iris", "features": ("sepal length (cm)", "sepal width 
 
 class ClassificationSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Data"): ("data", "separation", "positive_share", "cases", "model", "k", "depth"),
+        N_("Data"): ("data", "target", "features", "separation", "positive_share", "cases", "model", "k", "depth"),
         N_("Decision"): ("threshold", "choose", "miss_cost", "positive", "pin"),
     }
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {

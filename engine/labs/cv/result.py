@@ -143,6 +143,12 @@ class FoldsResult(CvResult):
             )
         if done.progress < 1:
             return _("{metric} averages {mean} over the first {count} folds.").format(**values)
+        worst = int(done.values.argmax())
+        if done.metric in LOSSES and worst != fold and total > 2 and done.values[worst] > 0.8 * done.values.sum():
+            message = _(
+                "Fold {worst} alone scores {high}, and drags the mean {metric} up to {mean}. Click it to see why."
+            )
+            return message.format(worst=number(worst + 1, 9), high=shown(done.scores[worst]), **values)
         return _("Fold {fold} scores {score}. The estimate is the mean of all {count} folds: {metric} {mean}.").format(
             **values
         )

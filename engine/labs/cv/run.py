@@ -28,7 +28,10 @@ def run(settings: CvSettings) -> Iterator[CvResult]:
 
 
 def _plan(settings: CvSettings, setup: Setup, **changes: object) -> Plan:
-    return make_plan(setup.sample, setup.groups, dataclasses.replace(settings.scheme_in_use(), **changes))  # type: ignore[arg-type]
+    scheme = dataclasses.replace(settings.scheme_in_use(), **changes)  # type: ignore[arg-type]
+    return make_plan(
+        setup.sample, setup.groups, scheme, settings.table().title(setup.groups.name) if setup.groups else ""
+    )
 
 
 def _folds(settings: CvSettings, setup: Setup) -> Iterator[FoldsResult]:

@@ -28,7 +28,11 @@ PITFALLS: dict[str, tuple[str, dict[str, Any]]] = {
 class CvSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
         N_("Pitfall"): ("pitfall",),
-        N_("Data"): ("data",),
+        N_("Data"): (
+            "data",
+            "target",
+            "features",
+        ),
         N_("Scheme"): ("scheme", "groups", "folds", "repeats", "test_share", "shuffle"),
         N_("Model"): ("model", "degree", "alpha", "k", "depth", "metric"),
     }
@@ -44,7 +48,7 @@ class CvSettings(DataSettings):
         Switch(
             N_("View"),
             N_("The folds, the whole procedure, the spread of the estimate, or a pitfall."),
-            {"folds": N_("Folds"), "choose": N_("Choose"), "trust": N_("Trust"), "pitfall": N_("Pitfalls")},
+            {"folds": N_("Each fold"), "choose": N_("Choose"), "trust": N_("Trust"), "pitfall": N_("Pitfalls")},
         ),
     ] = "folds"
     pitfall: Annotated[

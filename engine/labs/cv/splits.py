@@ -93,7 +93,7 @@ class Plan:
 
 
 @lru_cache(6)
-def make_plan(sample: Sample, groups: Column | None, scheme: Scheme) -> Plan:
+def make_plan(sample: Sample, groups: Column | None, scheme: Scheme, groups_title: str = "") -> Plan:
     group_codes = _group_codes(sample, groups)
     working, test = _set_aside(len(sample), scheme, group_codes)
     strips = []
@@ -101,8 +101,8 @@ def make_plan(sample: Sample, groups: Column | None, scheme: Scheme) -> Plan:
         strips.append(Strip(sample.target, sample.y, sample.classes))
     elif scheme.name == "stratified":
         strips.append(_quarters(sample, working))
-    if groups and group_codes is not None:
-        strips.append(Strip(groups.name, group_codes, ()))
+    if group_codes is not None:
+        strips.append(Strip(groups_title, group_codes, ()))
     strata = strips[0].codes[working] if strips else np.zeros(len(working))
     if scheme.name == "stratified":
         _check_strata(strata, strips[0].names, scheme.folds)

@@ -8,6 +8,7 @@ from engine.arrays import Span
 from engine.data import sources
 from engine.data.positive import Sides
 from engine.descent.fits import Fit
+from engine.descent.formula import tidied
 from engine.descent.result import DescentResult
 from engine.descent.standing import Standing, standing_at, summary, why_stopped
 from engine.descent.tuning import Sweep
@@ -59,7 +60,7 @@ class RaceResult(DescentResult):
     def notes(self) -> list[str]:
         if isinstance(self.surface, Fit):
             return self.surface.sample.described()
-        notes = [_("The surface is {formula}.").format(formula=self.formula)]
+        notes = [_("The surface is {formula}.").format(formula=tidied(self.formula))]
         if any(runner.kind in ("sgd", "mini-batch") for runner in self.settings.runners):
             notes.append(_("It has no rows to sample, so SGD and mini-batch are plain descent here."))
         return notes
@@ -118,4 +119,4 @@ class RaceResult(DescentResult):
 def _standings(result: RaceResult, at: float) -> list[Standing]:
     """Best first. The table, the labels and the sentence of one frame all ask for the same."""
     standings = [standing_at(track, at) for track in result.tracks]
-    return sorted(standings, key=lambda standing: (standing.state in ("diverged", "undefined"), standing.loss))
+    return sorted(standings, key=lambda one: (one.state in ("diverged", "undefined"), one.arrival, one.loss))

@@ -33,7 +33,7 @@ _DATA_FIELDS = {"data", "target", "features", "standardize", "rows", "test_share
 
 class RaceSettings(DescentSettings, DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Surface"): ("surface", "formula", "view", "condition", "data", "standardize"),
+        N_("Surface"): ("surface", "formula", "view", "condition", "data", "target", "features", "standardize"),
         N_("Runners"): ("runners",),
         N_("Training"): ("rate", "batch_size", "epochs", "steps", "rows", "tune"),
     }

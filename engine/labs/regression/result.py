@@ -117,12 +117,11 @@ class RegressionResult(Result):
     def notes(self) -> list[str]:
         notes = self.points.described()
         if self.rank < len(self.best.weights) - len(self.points.constant_features) * self.settings.degree:
-            notes.insert(
-                1,
-                _("These rows fix only {rank} weights, so this is one of many equally good fits.").format(
-                    rank=self.rank
-                ),
+            message = _(
+                "Other weights would fit as well: only {rank} are independent, "
+                "as happens with few rows or one-hot columns."
             )
+            notes.insert(1, message.format(rank=self.rank))
         return notes
 
     def takeaway(self, at: float) -> str:
@@ -137,26 +136,25 @@ class RegressionResult(Result):
             )
             message = _("Your line has a training {metric} of {yours}; the fitted model has {best}.")
             return message.format(metric=name, yours=number(yours), best=number(best))
+        test = self.judged.test
         if train.sse <= 1e-20 * train.sst or not train.sse:
-            sentence = _("The fit passes through every training point.")
-        else:
-            worst = float(np.abs(train.residuals).max())
-            message = (
-                _("MAE {mae} is the mean length of the sticks. The longest is {by_length} % of their total.")
-                if self.settings.show == "sticks"
-                else _(
-                    "MSE {mse} is the mean area of the squares. "
-                    "The worst point gives {by_area} % of it, and {by_length} % of the MAE."
-                )
+            return _("The fit passes through every training point.")
+        if self.settings.show == "sticks":
+            sentence = _("The blue sticks have a mean length of {mae}: the training MAE.").format(
+                mae=number(train.mae, 3)
             )
-            by_length, by_area = 100 * worst / train.absolute_sum, 100 * worst * worst / train.sse
-            sentence = message.format(
-                mae=number(train.mae, 3),
-                mse=number(train.mse, 3),
-                by_length=number(by_length, 2),
-                by_area=number(by_area, 2),
-            )
-        return sentence
+            held = [_("Held out, it is {mae}.").format(mae=number(test.mae, 3))] if test else []
+            return " ".join([sentence, *held])
+        worst = float(np.abs(train.residuals).max())
+        message = _(
+            "The blue squares have a mean area of {mse}: the training MSE. "
+            "The worst point gives {by_area} % of it, and {by_length} % of the MAE."
+        )
+        return message.format(
+            mse=number(train.mse, 3),
+            by_area=number(100 * worst * worst / train.sse, 2),
+            by_length=number(100 * worst / train.absolute_sum, 2),
+        )
 
     @staticmethod
     def _about_sums(train: Errors) -> str:

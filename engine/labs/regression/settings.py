@@ -23,7 +23,7 @@ class Triples(Numbers):
 
 class RegressionSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Data"): ("data", "features", "test_share"),
+        N_("Data"): ("data", "target", "features", "test_share"),
         N_("Model"): ("degree", "own", "line"),
     }
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {
@@ -60,6 +60,9 @@ class RegressionSettings(DataSettings):
 
     def implied_by(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return super().implied_by(changes) | ({"own": True} if changes.get("line") else {})
+
+    def tucked(self) -> set[str]:
+        return super().tucked() - {"features"}
 
     def unused(self) -> set[str]:
         return {"standardize"} | (set() if self.own else {"line"})

@@ -16,7 +16,7 @@ LAB = Lab(
         "none": Example(N_("No penalty, degree 20"), {"penalty": "none"}),
         "parabola": Example(N_("No penalty, degree 2"), {"penalty": "none", "degree": 2}),
         "sine": Example(
-            N_("Ridge tames a wild fit"), {"data": "sine", "penalty": "ridge", "test_share": 0.7, "alpha": 0.001}
+            N_("Ridge: 20 weights, 18 rows"), {"data": "sine", "penalty": "ridge", "test_share": 0.7, "alpha": 0.001}
         ),
         "diabetes": Example(N_("Lasso selects features"), {"data": "diabetes", "seed": 3, "choose": "one-se"}),
         "compare": Example(N_("Lasso beside ridge"), {"data": "diabetes", "seed": 3, "alpha": 8.0, "show": "compare"}),

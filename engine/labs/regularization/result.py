@@ -18,9 +18,9 @@ from engine.text import N_, _, listed, number, rounded
 
 NAMES = {"lasso": N_("lasso"), "ridge": N_("ridge"), "elastic-net": N_("the elastic net")}
 OBJECTIVES = {
-    "lasso": N_("Minimizes SSE/2n + α Σ|w|"),
+    "lasso": N_("Minimizes SSE/(2n) + α Σ|w|"),
     "ridge": N_("Minimizes SSE + α Σw²"),
-    "elastic-net": N_("Minimizes SSE/2n + α (s Σ|w| + (1 − s) Σw²/2), where s is the lasso share"),
+    "elastic-net": N_("Minimizes SSE/(2n) + α (s Σ|w| + (1 − s) Σw²/2), where s is the lasso share"),
 }
 SWEEP = 100
 
@@ -140,11 +140,13 @@ class PlainResult(RegularizationResult):
     def notes(self) -> list[str]:
         if self.rank == len(self.solution.weights):
             return super().notes()
-        message = _("These rows fix only {rank} weights, so this is one of many equally good fits.")
+        message = _(
+            "Other weights would fit as well: only {rank} are independent, as happens with few rows or one-hot columns."
+        )
         return [message.format(rank=self.rank), *super().notes()]
 
     def takeaway(self, at: float) -> str:
-        message = _("With no penalty at degree {degree}, the largest weight is {size}.")
+        message = _("With no penalty at degree {degree}, the weights reach a size of {size}.")
         size = number(float(np.abs(self.solution.weights).max()), 2)
         return f"{message.format(degree=self.problem.degree, size=size)} {self.errors_sentence()}"
 

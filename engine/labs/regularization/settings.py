@@ -19,7 +19,7 @@ PENALTIES = {
 
 class RegularizationSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Data"): ("data", "degree"),
+        N_("Data"): ("data", "target", "features", "degree"),
         N_("Penalty"): ("penalty", "mix", "alpha", "choose"),
     }
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {

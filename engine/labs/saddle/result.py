@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Floats, Span
+from engine.descent.formula import tidied
 from engine.descent.result import DescentResult
 from engine.descent.standing import joined, why_stopped
 from engine.descent.surface import NO_VALUE, Curvature
@@ -119,7 +120,9 @@ class SaddleResult(DescentResult):
 
     def notes(self) -> list[str]:
         message = _("The surface is {formula}. A runner has escaped once it is {reach} away from the ridge.")
-        notes = [message.format(formula=self.formula, reach=number(self.saddle.reach, 3))]
+        notes = [message.format(formula=tidied(self.formula), reach=number(self.saddle.reach, 3))]
+        if self.saddle.falling_sides:
+            notes.append(_("Going as far down the valley behind the saddle counts too."))
         if self.settings.surface == "formula":
             notes.append(_("The ridge is taken as a straight line; where the true one bends, runners slip off it."))
         return notes

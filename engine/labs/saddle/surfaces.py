@@ -67,6 +67,20 @@ class Saddle:
     def falling_sides(self) -> list[int]:
         return [side for side in (1, -1) if self.surface.loss(*self.place(side * self.reach, 0.0)) < self.level]
 
+    def _stretch(self, past: float) -> Floats:
+        """Distances along the ridge. Where it falls away, they end `past` reaches behind the saddle."""
+        back, ahead = (past if side in self.falling_sides else 12 for side in (-1, 1))
+        return np.linspace(-back, ahead, round(10 * (back + ahead)) + 1) * self.reach
+
+    def ridge(self) -> tuple[Floats, Floats]:
+        return self.place(self._stretch(0), 0.0)
+
+    def finish_lines(self) -> list[tuple[Floats, Floats]]:
+        """The lines beyond which a runner has escaped."""
+        lines = [self.place(self._stretch(1), side * self.reach) for side in (1, -1)]
+        across = np.linspace(-1, 1, 21) * self.reach
+        return lines + [self.place(side * self.reach, across) for side in self.falling_sides]
+
     @cached_property
     def sections(self) -> tuple[Floats, Floats, Floats]:
         """Distances from the saddle, with the heights there along the ridge and across it."""

@@ -146,6 +146,9 @@ class ScalingResult(Result):
                 return before.reason
             if isinstance(after, Undefined):
                 return after.reason
+            if self.settings.method == "none":
+                message = _("On the raw values, gradient descent needs {before} steps. Choose a scaling to compare.")
+                return message.format(before=number(before))
             message = _("Steps that gradient descent needs: {before} on the raw values, and {after} after scaling.")
             return message.format(before=number(before), after=number(after))
         if self.settings.show == "neighbours":
@@ -162,7 +165,7 @@ class ScalingResult(Result):
                 first=self.names[0], second=self.names[1], one=number(spreads[0], 2), other=number(spreads[1], 2)
             )
         if self.refits:
-            message = _("Refitted on themselves, held-out rows land up to {shift} from where equal training rows do.")
+            message = _("Refitted on themselves, held-out rows shift by up to {shift} along one axis.")
             return message.format(shift=number(self.refit_shift, 2))
         if self.outlier is not None:
             without = self.before.train[self.ordinary]
@@ -172,6 +175,10 @@ class ScalingResult(Result):
         if method == "min-max" and len(after.test) and (beyond := np.abs(after.test - 0.5)).max() > 0.5:
             message = _("Training rows span exactly 0 to 1, yet a held-out row lands at {value}.")
             return message.format(value=number(float(after.test.flat[beyond.argmax()])))
+        narrow, wide = sorted(zip(self.before.train.std(axis=0).tolist(), self.names, strict=True))
+        if wide[0] > 10 * narrow[0] > 0:
+            message = _("Raw, {wide} varies {times} times as much as {narrow}. Scaling puts both on one footing.")
+            return message.format(wide=wide[1], narrow=narrow[1], times=number(wide[0] / narrow[0], 2))
         skews = [
             (abs(skew), skew, name)
             for skew, name in zip(after.skews, self.names, strict=True)

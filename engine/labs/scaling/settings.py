@@ -10,6 +10,7 @@ from engine.data.choice import any_target
 from engine.data.settings import TEST_SHARE, DataSettings, data_control
 from engine.data.table import Column
 from engine.errors import InputError
+from engine.settings import Offer
 from engine.text import N_, _
 
 METHODS = {"none": N_("None"), "min-max": N_("Min-max"), "z-score": N_("Z-score"), "robust": N_("Robust")}
@@ -20,7 +21,7 @@ _PLACES = ("outlier", "probe")
 
 class ScalingSettings(DataSettings):
     sections: ClassVar[Mapping[str, tuple[str, ...]]] = {
-        N_("Data"): ("data", "test_share", "has_outlier"),
+        N_("Data"): ("data", "target", "features", "test_share", "has_outlier"),
         N_("Scaling"): ("method", "refit", "k"),
     }
     resets: ClassVar[Mapping[str, tuple[str, ...]]] = {
@@ -77,6 +78,10 @@ class ScalingSettings(DataSettings):
         if self.data in _PAIRS and not self.features and not self.target:
             return tuple(map(self.table().column, _PAIRS[self.data]))
         return super().feature_columns()[:2]
+
+    def offers(self) -> dict[str, Offer]:
+        offers = super().offers()
+        return offers | {"features": replace(offers["features"], most=2)}
 
     def unused(self) -> set[str]:
         unused = {"standardize"} | (set() if self.has_outlier else {"outlier"})

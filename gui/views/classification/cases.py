@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Bools, Floats
 from engine.labs.classification.result import PairsResult, ScoredResult, ThresholdResult
-from engine.labs.classification.stages import SCORE_KINDS
+from engine.labs.classification.stages import SCORE_KINDS, Scored
 from engine.text import N_, _, short
 from gui import theme
 from gui.plots.canvas import Canvas
@@ -14,8 +14,8 @@ from gui.plots.legend import Key
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
-from gui.plots.scale import Scale
-from gui.plots.text import elided
+from gui.plots.scale import Scale, Ticks
+from gui.plots.text import elided, text_width
 
 S = TypeVar("S", bound=ScoredResult)
 # Each cell: whether its cases are positive, and whether they are called so.
@@ -40,14 +40,24 @@ def draw_cases(canvas: Canvas, x: Floats, y: Floats, truth: Bools, called: Bools
         canvas.dots(x[chosen], y[chosen], fill, size - bool(edge), shape, edge)
 
 
+def _names(scored: Scored) -> Ticks:
+    return (1, elided(scored.sides.positive_name, 110, 12)), (0, elided(scored.sides.negative_name, 110, 12))
+
+
+def name_room(scored: Scored) -> float:
+    return max(24, *(text_width(name, 12) for _height, name in _names(scored)))
+
+
 class CaseRows(Plot[S]):
+    def tick_room(self) -> float:
+        return name_room(self.result.scored)
+
     def title(self) -> str:
         return _("Every case by its score")
 
     def scales(self) -> tuple[Scale, Scale]:
         scored = self.result.scored
-        names = (1, elided(scored.sides.positive_name, 110, 12)), (0, elided(scored.sides.negative_name, 110, 12))
-        return Scale(scored.span, _(SCORE_KINDS[scored.kind])), Scale((-0.5, 1.5), fixed_ticks=names)
+        return Scale(scored.span, _(SCORE_KINDS[scored.kind])), Scale((-0.5, 1.5), fixed_ticks=_names(scored))
 
     def dots(self) -> tuple[Floats, Floats, Bools]:
         scored = self.result.scored

@@ -7,6 +7,7 @@ from engine.metrics.confusion import Matrix
 from engine.result import Undefined
 from engine.text import N_, _, number
 from gui.plots.canvas import Canvas
+from gui.plots.labels import along
 from gui.plots.matrix import cell_text, draw_matrix, grid_area
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
@@ -87,7 +88,9 @@ class AllCurves(Plot[ClassesResult]):
             if not isinstance(ranking.auc, Undefined):
                 x, y = self.pixels(ranking.curve.fpr, ranking.curve.tpr)
                 canvas.line(x, y, colour, 2.2)
-                canvas.marker(QPointF(x[len(x) // 3], y[len(x) // 3]), colour, 11, shape_of(place))
+                # Many small marks read as the style of the line. One would pass for a threshold.
+                for area in along(x, y, 14 * len(shown))[place :: len(shown)]:
+                    canvas.marker(area.center(), colour, 7, shape_of(place), edge="")
             spot = self.area.bottomRight() - QPointF(20, 22 * (len(shown) - place))
             canvas.marker(spot, colour, 11, shape_of(place))
             text = _("{name}: AUC {area}").format(name=elided(name, 130), area=self.answer(fixed(ranking.auc)))

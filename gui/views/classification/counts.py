@@ -10,7 +10,7 @@ from engine.result import Undefined
 from engine.text import N_, _, number
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.formula import draw_formula, draw_fraction, fraction_width
+from gui.plots.formula import draw_formula, draw_fraction
 from gui.plots.legend import Key
 from gui.plots.matrix import cell_text
 from gui.plots.panel import Panel
@@ -141,22 +141,13 @@ class Metrics(Panel[ThresholdResult]):
             if formula.metric == self.desk.lit.get("metric"):
                 canvas.box(area, theme.tint(look.accent, 0.1), radius=5)
             canvas.text(area.left() + 6, middle, _(formula.title), size=max(size, 12))
-            if isinstance(score, Undefined):
-                right = area.right() - 8 - canvas.text(area.right() - 8, middle, fixed(score), look.muted, 13, align=1)
-            else:
-                right = (
-                    area.right()
-                    - 8
-                    - canvas.text(area.right() - 8, middle, fixed(score), size=size + 6, bold=True, align=1)
-                )
+            is_known, right = not isinstance(score, Undefined), area.right() - 8
+            colour, large = ("", size + 6) if is_known else (look.muted, 13)
+            right -= canvas.text(right, middle, fixed(score), colour, large, bold=is_known, align=1)
             left = area.left() + 5.6 * max(size, 12)
             left += draw_formula(canvas, left, middle, formula.latex, size)
             above, below = formula.above.format(**fillings), formula.below.format(**fillings)
-            fitting = next(
-                (one for one in range(size, 7, -1) if left + fraction_width(above, below, one) < right - 4), None
-            )
-            if fitting:
-                draw_fraction(canvas, left, middle, above, below, fitting)
+            draw_fraction(canvas, left, middle, above, below, size, right - 4)
 
     def _formula_at(self, point: QPointF | None) -> Formula | None:
         return next((formula for formula, area in self.line_areas().items() if point and area.contains(point)), None)

@@ -1,5 +1,6 @@
 """ROC, precision and recall, and the other curves that a ranking gives."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -14,12 +15,12 @@ from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.labels import along, draw_name, spread_apart
+from gui.plots.labels import along, draw_name
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale
-from gui.views.classification.cases import drag_threshold
+from gui.views.classification.cases import drag_threshold, name_room
 
 S = TypeVar("S", bound=ScoredResult)
 
@@ -194,13 +195,19 @@ class Tradeoff(ThresholdPlot):
     def title(self) -> str:
         return _("Against the threshold")
 
-    def legend(self) -> list[Key]:
-        look = self.look
+    def _scores(self) -> list[tuple[Score, Key]]:
+        counts, look = self.result.counts, self.look
         return [
-            Key(_("precision"), look.nth(2), "diamond"),
-            Key(_("recall"), look.positive, "circle"),
-            Key(_("F1"), look.nth(7), "triangle"),
+            (counts.precision, Key(_("precision"), look.nth(2), "diamond")),
+            (counts.recall, Key(_("recall"), look.positive, "circle")),
+            (counts.f1, Key(_("F1"), look.nth(7), "triangle")),
         ]
+
+    def legend(self) -> list[Key]:
+        return [replace(key, text=f"{key.text} {self.answer(fixed(score))}") for score, key in self._scores()]
+
+    def tick_room(self) -> float:
+        return name_room(self.result.scored)
 
     def scales(self) -> tuple[Scale, Scale]:
         return self.threshold_scale(), rate_scale("")
@@ -214,24 +221,10 @@ class Tradeoff(ThresholdPlot):
             canvas.line(*self.steps(values), key.colour, 2.2)
 
     def draw_labels(self, canvas: Canvas) -> None:
-        counts, threshold = self.result.counts, self.result.threshold
-        self.draw_slider_line(canvas, threshold)
-        scores = zip((counts.precision, counts.recall, counts.f1), self.legend(), strict=True)
-        marks = [
-            (self.within(self.point(threshold, score)), f"{key.text} {self.answer(fixed(score))}", key)
-            for score, key in scores
-            if not isinstance(score, Undefined)
-        ]
-        heights = spread_apart(
-            [spot.y() for spot, _text, _key in marks], 22, self.area.top() + 10, self.area.bottom() - 10
-        )
-        for (spot, text, key), height in zip(marks, heights, strict=True):
-            side = 1 if spot.x() < self.area.right() - 140 else -1
-            width = canvas.tag_area(spot, text, 12).width()
-            canvas.tag(
-                canvas.tag_area(QPointF(spot.x() + side * (14 + width / 2), height), text, 12), text, key.colour, 12
-            )
-            canvas.marker(spot, key.colour, 11, key.mark)
+        self.draw_slider_line(canvas, self.result.threshold)
+        for score, key in self._scores():
+            if not isinstance(score, Undefined):
+                canvas.marker(self.within(self.point(self.result.threshold, score)), key.colour, 13, key.mark)
 
 
 class Costs(ThresholdPlot):

@@ -24,13 +24,17 @@ from gui.views.cv.maps import FoldMap, score_scale
 
 class Ladder(Plot[ChoiceResult]):
     about = N_("Each setting is scored by the mean of its folds, and the best mean wins.")
-    has_grid = True
+    has_grid, is_answer = True, True
 
     def title(self) -> str:
-        return _("1. Cross-validate each setting, and choose")
+        return _("1. Choose by the folds")
 
     def legend(self) -> list[Key]:
-        return [Key(_("mean"), self.look.held, "triangle"), Key(_("one fold"), self.look.faint, "circle")]
+        return [
+            Key(_("mean"), self.look.held, "triangle"),
+            Key(_("one fold"), self.look.faint, "circle"),
+            Key(_("arrow: off the scale"), "", "none"),
+        ]
 
     def scales(self) -> tuple[Scale, Scale]:
         result = self.result
@@ -45,12 +49,15 @@ class Ladder(Plot[ChoiceResult]):
         if result.best is not None and result.stage(self.at):
             x = self.px(result.ladder.index(result.best))
             canvas.box(QRectF(x - 14, self.area.top(), 28, self.area.height()), theme.tint(look.accent, 0.13))
-            canvas.text(x, self.area.top() + 10, _("chosen"), bold=True, align=0.5)
+            canvas.text(x, self.area.top() + 24, _("chosen"), bold=True, align=0.5)
         for place, evaluation in enumerate(result.evaluations[:tried]):
-            canvas.dots(*self.pixels(place, evaluation.values[:50]), theme.tint(look.faint, 0.7), 4)
+            x, y = self.pixels(np.full_like(evaluation.values[:50], place), evaluation.values[:50])
+            canvas.dots(x, y, theme.tint(look.faint, 0.7), 4)
+            self.draw_beyond(canvas, x, y, look.faint, 9)
         x, y = self.pixels(np.arange(tried), result.means[:tried])
         canvas.line(x, y, look.held, 2.2)
-        canvas.dots(x, np.clip(y, self.area.top() + 7, self.area.bottom() - 5), look.held, 9, "triangle", look.card)
+        canvas.dots(x, y, look.held, 9, "triangle", look.card)
+        self.draw_beyond(canvas, x, y, look.held, 18)
 
     def drag_at(self, point: QPointF) -> Drag | None:
         return lambda to: self.desk.seek(min(round(self.value_at(to)[0]), len(self.result.ladder) - 1))

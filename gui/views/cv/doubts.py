@@ -63,7 +63,7 @@ class FlawedMap(FoldMap[PitfallResult]):
         return _("Flawed: {way}").format(way=_(STORIES[self.result.settings.pitfall][0]))
 
     def legend(self) -> list[Key]:
-        return []
+        return super().legend()[1:]  # The title leaves room for one.
 
 
 class HonestMap(FlawedMap):

@@ -39,7 +39,9 @@ class FoldCurve(ScatterPlot[FoldsResult]):
         return self.result.setup.sample
 
     def title(self) -> str:
-        return _("Fold {number}: fitted on its training rows, scored on the rest").format(number=_chosen(self)[0] + 1)
+        return _("Fold {number}: fitted on its training rows, scored on the held-out ones").format(
+            number=_chosen(self)[0] + 1
+        )
 
     def legend(self) -> list[Key]:
         return split_keys()

@@ -1,5 +1,7 @@
 """The map of folds by rows, and each fold's score on the same lines."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -16,7 +18,7 @@ from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
 from gui.plots.scale import Scale, log_or_linear
-from gui.plots.text import elided
+from gui.plots.text import elided, text_width
 
 STRIP = 17
 
@@ -78,7 +80,7 @@ class FoldMap(FoldPlot[R]):
     def scales(self) -> tuple[Scale, Scale]:
         plan = self.evaluation().plan
         is_drawn = len(plan.test) and plan.scheme.name not in ("time-series", "group")
-        title = _("rows, in the order of the random split") if is_drawn else _("rows")
+        title = _("rows, in the order of the random split") if is_drawn else _("row number")
         return Scale((0.5, plan.rows + 0.5), title, "whole"), self.fold_scale()
 
     def backdrop_key(self) -> object:
@@ -122,6 +124,11 @@ class FoldMap(FoldPlot[R]):
             np.array([argb(colour) for colour in colours], dtype=np.uint32)[None, codes % len(colours)],
             smooth=False,
         )
+        starts = np.flatnonzero(np.diff(codes, prepend=-1)) if strip.names else codes[:0]
+        for start, end in pairwise([*starts.tolist(), len(codes)]):
+            name, width = strip.names[codes[start]], area.width() / len(codes)
+            if text_width(name, 11) + 6 < (end - start) * width:
+                canvas.text(area.left() + (start + end) / 2 * width, area.center().y(), name, look.card, 11, align=0.5)
         canvas.text(
             area.left() - 5, area.center().y(), elided(strip.title, area.left() - 5, 12), look.muted, 12, align=1
         )
@@ -183,11 +190,11 @@ class FoldScores(FoldPlot[R]):
         for place in np.isnan(done.values).nonzero()[0] if height >= 12 else ():
             canvas.text(self.area.center().x(), y[place], _("undefined"), look.muted, 12, align=0.5)
 
-    def draw_marks(self, canvas: Canvas) -> None:
+    def draw_labels(self, canvas: Canvas) -> None:
         done, fold = self.evaluation(), self.chosen() or 0
         line = self.line_area(fold)
         if len(done.plan.folds) > 1:
-            canvas.box(line, theme.tint(canvas.look.accent, 0.13))
+            canvas.box(line, "", canvas.look.faint, radius=2)
         if not np.isnan(score := done.values[fold]):
             spot = self.within(self.point(score, fold + 1))
             canvas.marker(spot, canvas.look.held, 12, "triangle", canvas.look.ink)

@@ -48,14 +48,14 @@ class PointsPlot(Plot[RegressionResult]):
         y1 = np.clip(self.py(end[rows]), -4e3, 4e3)
         is_few = len(self.result.points) <= MOST_SQUARES
         if as_squares:
-            # A square on the screen, on the side of its stick that the fit leaves free.
+            # A square on the screen, on the side of its stick that the fit leaves free, if there is room.
             sides = np.abs(y1 - y0)
-            leans = (
-                np.where((y1 > y0) == (self.result.judged.weights[:1].sum() > 0), -1, 0) if self.result.has_curve else 0
-            )
+            is_left = ((y1 > y0) == (self.result.judged.weights[:1].sum() > 0)) & self.result.has_curve
+            left_room, right_room = x - self.area.left(), self.area.right() - x
+            is_left = np.where(sides > np.where(is_left, left_room, right_room), left_room > right_room, is_left)
             few = spread_out(len(rows), MOST_SQUARES)
             canvas.boxes(
-                (x + leans * sides)[few],
+                (x - is_left * sides)[few],
                 np.minimum(y0, y1)[few],
                 sides[few],
                 sides[few],
@@ -143,7 +143,7 @@ class Points(PointsPlot):
     def draw_labels(self, canvas: Canvas) -> None:
         if self.result.has_curve and not canvas.is_exact:
             hint = _("Drag a point, click to add, right-click to delete")
-            canvas.text(self.area.right() - 4, self.area.bottom() - 11, hint, canvas.look.muted, 12, align=1)
+            canvas.label(self.area.right() - 4, self.area.bottom() - 11, hint, canvas.look.muted, 12, align=1)
 
     def legend(self) -> list[Key]:
         best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own and not self.desk.hides_answers else []
@@ -171,9 +171,9 @@ class TotalSum(PointsPlot):
         mean, is_few = result.judged.train.mean, len(result.points) <= MOST_SQUARES
         self.draw_gaps(canvas, self.shown(False), *result.gaps(self.total), sum_colour(self.total), is_few)
         self.level(canvas, mean, canvas.look.muted, 1.5, "dot")
-        canvas.text(self.area.left() + 4, self.py(mean) - 9, _("mean"), canvas.look.muted, 12)
         self.draw_points(canvas, held=False)
         self.draw_fits(canvas)
+        canvas.label(self.area.left() + 4, self.py(mean) - 10, _("mean"), size=12)
 
     def _row_at(self, point: QPointF) -> int | None:
         row = super()._row_at(point)

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import spread_out
@@ -12,7 +11,7 @@ from engine.result import Undefined
 from engine.text import N_, _, number, short
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.formula import draw_formula, draw_fraction, fraction_width
+from gui.plots.formula import draw_formula, draw_fraction
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
 from gui.plots.scale import Scale
@@ -27,7 +26,7 @@ class Bars(Plot[RegressionResult]):
     animated = False
 
     def title(self) -> str:
-        return self.answer(_("They add up") if self.result.judged.train.adds_up else _("They do not add up"))
+        return f"SSR + SSE {self.answer('=' if self.result.judged.train.adds_up else '≠')} SST"
 
     def scales(self) -> tuple[Scale, Scale]:
         train = self.result.judged.train
@@ -67,10 +66,10 @@ class Residuals(Plot[RegressionResult]):
         self.level(canvas, 0, canvas.look.ink, 1.5)
         rows = spread_out(len(result.points), MOST_POINTS)
         x, y = self.pixels(result.across[rows], result.residuals[rows])
-        y = np.clip(y, self.area.top() + 4, self.area.bottom() - 4)
         for held, key in zip((False, True), split_keys(), strict=True):
             side = result.is_held[rows] == held
             canvas.dots(x[side], y[side], key.colour, 8 if len(rows) <= MOST_SQUARES else 4, key.mark)
+            self.draw_beyond(canvas, x[side], y[side], key.colour)
 
 
 def _fractions(errors: Errors) -> dict[str, tuple[str, str]]:
@@ -109,7 +108,7 @@ class Scores(Panel[RegressionResult]):
     def draw(self, canvas: Canvas) -> None:
         judged, look, area = self.result.judged, canvas.look, canvas.area
         height = (area.height() - 18) / len(self.FORMULAS)
-        size = int(max(9, min(17, height / 2.9, area.width() / 31)))
+        size = int(max(9, min(17, height / 2.9, area.width() / 29)))
         rights = area.right() - 10 - max(72, 5.4 * size), area.right() - 10
         for right, key in zip(rights, split_keys(), strict=True):
             width = canvas.text(right, 9, key.text, look.muted, 12, align=1)
@@ -119,8 +118,8 @@ class Scores(Panel[RegressionResult]):
             middle, left = 18 + (place + 0.5) * height, 8 + 3.2 * size
             canvas.text(8, middle, title, size=size)
             left += draw_formula(canvas, left, middle, latex, size)
-            if name in fractions and left + fraction_width(*fractions[name], size - 1) < rights[0] - 4 * size:
-                draw_fraction(canvas, left, middle, *fractions[name], size - 1)
+            if name in fractions:
+                draw_fraction(canvas, left, middle, *fractions[name], size, rights[0] - 4 * size)
             for right, errors in zip(rights, (judged.train, judged.test), strict=True):
                 score = getattr(errors, name) if errors else None
                 if score is None or isinstance(score, Undefined):

@@ -8,7 +8,6 @@ from engine.labs.regularization.result import Fit, PlainResult, RegularizationRe
 from engine.text import N_, _, short
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.labels import around, draw_name
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
@@ -19,7 +18,7 @@ from gui.views.regularization.paths import AlphaPlot
 
 class AlphaErrors(AlphaPlot):
     about = N_("The error at every strength of the penalty. Cross-validation uses the training rows alone.")
-    margins, has_grid = (7, 18), True
+    margins, has_grid, is_answer = (7, 18), True, True
 
     def title(self) -> str:
         return _("Mean squared error")
@@ -45,15 +44,17 @@ class AlphaErrors(AlphaPlot):
         lines = [self.pixels(path.alphas, errors) for errors in (path.train_mse, path.test_mse) if errors is not None]
         for line, key in zip(lines, split_keys(), strict=False):
             canvas.line(*line, key.colour, 2.2)
-        if found:
-            spots = [self.within(self.point(alpha, found.mean_at(alpha))) for alpha in (found.best, found.one_se)]
-            taken = [around(spot, 5) for spot in spots]
-            for spot, name, angle in zip(spots, (_("best"), _("1 s.e.")), (110, 70), strict=True):
-                draw_name(canvas, spot, name, angle, taken)
-                canvas.marker(spot, look.ink, 8, "diamond")
 
     def draw_labels(self, canvas: Canvas) -> None:
         self.draw_slider_line(canvas, self.solution.alpha)
+        if found := self.result.validation:
+            for line, (name, alpha) in enumerate([(_("best"), found.best), (_("1 s.e."), found.one_se)]):
+                spot = self.within(self.point(alpha, found.mean_at(alpha)))
+                top = QPointF(spot.x(), self.area.top() + 8 + 18 * line)
+                canvas.stroke(top, spot, canvas.look.muted, 1, "dot")
+                canvas.marker(spot, canvas.look.ink, 8, "diamond")
+                side = int(top.x() > self.area.right() - 80)
+                canvas.label(top.x() + 5 - 10 * side, top.y(), name, size=12, align=side)
         _mark_errors(self, canvas, self.solution.alpha, self.solution)
 
     def hint_for(self, x: float, y: float) -> str:
@@ -68,7 +69,7 @@ def _mark_errors(plot: "AlphaErrors | DegreeErrors", canvas: Canvas, x: float, f
 
 class DegreeErrors(Plot[PlainResult]):
     about = N_("Training error can only fall as the degree rises, while held-out error can soar.")
-    animated, has_grid, margins = False, True, (24, 18)
+    animated, has_grid, margins, is_answer = False, True, (24, 18), True
 
     def grips(self) -> list[QPointF]:
         return [self.grip_on(self.result.problem.degree)]

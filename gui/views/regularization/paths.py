@@ -16,6 +16,8 @@ from gui.plots.text import elided, text_width
 from gui.views.regularization.weights import weight_colour, weight_scale
 
 MOST_NAMED = 12
+# Read as the axis runs, from small alpha to large.
+EVENTS = {True: (N_("reaches zero"), "cross"), False: (N_("returns"), "right")}
 
 
 class AlphaPlot(Plot[PathResult]):
@@ -46,9 +48,8 @@ class Paths(AlphaPlot):
         return _("{penalty}: the path of each weight").format(penalty=_(PENALTIES[self.solution.path.name]))
 
     def legend(self) -> list[Key]:
-        if not self.solution.path.events:
-            return []
-        return [Key(_("enters"), self.look.muted, "left"), Key(_("leaves"), self.look.muted, "cross")]
+        kinds = {event.enters for event in self.solution.path.events}
+        return [Key(_(text), self.look.muted, shape) for enters, (text, shape) in EVENTS.items() if enters in kinds]
 
     def scales(self) -> tuple[Scale, Scale]:
         path = self.solution.path
@@ -74,7 +75,7 @@ class Paths(AlphaPlot):
                 weight_colour(place, count),
                 1.7 if count <= 40 else 1,
             )
-        for enters, shape in ((True, "left"), (False, "cross")):
+        for enters, (_text, shape) in EVENTS.items():
             alphas = [event.alpha for event in path.events if event.enters == enters]
             canvas.dots(*self.pixels(alphas, 0), canvas.look.muted, 6, shape)
 
@@ -87,17 +88,33 @@ class Paths(AlphaPlot):
                     *self.pixels(solution.path.alphas, solution.path.weights[:, lit]), weight_colour(lit, len(names)), 4
                 )
         self.draw_slider_line(canvas, solution.alpha, _("α {alpha}").format(alpha=short(solution.alpha)))
-        most = min(MOST_NAMED, int(self.area.height() // 22))
-        kept = [int(place) for place in np.argsort(-np.abs(solution.weights))[:most] if solution.weights[place]]
-        spots = [self.within(self.point(solution.alpha, solution.weights[place])) for place in kept]
-        heights = spread_apart([spot.y() for spot in spots], 16, self.area.top() + 8, self.area.bottom() - 8)
-        for place, spot, height in zip(kept, spots, heights, strict=True):
-            colour, name = weight_colour(place, len(names)), elided(names[place], 120, bold=True)
-            width = text_width(name, bold=True) + 6
-            left = spot.x() + 12 if spot.x() + 12 + width < self.area.right() else spot.x() - 12 - width
-            canvas.stroke(spot, QPointF(left if left > spot.x() else left + width, height), colour)
-            canvas.label(left + 3, height, name, bold=True)
-            canvas.marker(spot, colour, 9)
+        largest = np.argsort(-np.abs(solution.weights))[:MOST_NAMED].tolist()
+        spots = {
+            place: self.within(self.point(solution.alpha, solution.weights[place]))
+            for place in largest
+            if solution.weights[place] or len(names) <= 5
+        }
+        for place, height in self._heights(spots).items():
+            spot, colour, name = (
+                spots[place],
+                weight_colour(place, len(names)),
+                elided(names[place], 170, bold=True, keeps_end=True),
+            )
+            side = 1 if spot.x() + 18 + text_width(name, bold=True) < self.area.right() else -1
+            canvas.stroke(spot, QPointF(spot.x() + 12 * side, height), colour)
+            canvas.label(spot.x() + 15 * side, height, name, colour, bold=True, align=side < 0)
+        for place, spot in reversed(spots.items()):
+            canvas.marker(spot, weight_colour(place, len(names)), 9)
+
+    def _heights(self, spots: dict[int, QPointF]) -> dict[int, float]:
+        """For the names that can stand near their own dots. A name farther off would seem to be another line's."""
+        heights: dict[int, float] = {}
+        for place in spots:
+            wanted = [spots[one].y() for one in (*heights, place)]
+            spread = spread_apart(wanted, 16, self.area.top() + 8, self.area.bottom() - 8)
+            if all(abs(got - own) < 15 for got, own in zip(spread, wanted, strict=True)):
+                heights = dict(zip((*heights, place), spread, strict=True))
+        return heights
 
     def _weight_near(self, point: QPointF) -> tuple[int, float, float] | None:
         path = self.solution.path

@@ -10,7 +10,7 @@ from engine.labs.regularization.result import Fit, PathResult, RegularizationRes
 from engine.text import N_, _, number, rounded
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.labels import around, direction, draw_name
+from gui.plots.labels import along, around, direction, draw_name
 from gui.plots.legend import Key
 from gui.plots.plot import Plot
 from gui.plots.pointer import Drag
@@ -55,7 +55,10 @@ class Weights(Plot[RegularizationResult]):
         room = (self.room.width() - 70) / len(names)
         longest = min(70, max(text_width(name, 12) for name in names[-20:])) + 3
         stride = max(1, int(np.ceil(longest / room)))
-        ticks = tuple((place, elided(names[place], stride * room - 2, 12)) for place in range(0, len(names), stride))
+        ticks = tuple(
+            (place, elided(names[place], stride * room - 2, 12, keeps_end=True))
+            for place in range(0, len(names), stride)
+        )
         weights = fit.path.weights if isinstance(fit, Solution) else fit.weights
         return Scale((-0.6, len(names) - 0.4), fixed_ticks=ticks), weight_scale(
             weights, self.result.problem.design.usual_weight
@@ -129,7 +132,7 @@ class Geometry(Plot[PathResult]):
         self.level(canvas, 0, look.faint)
         self.upright(canvas, 0, look.faint)
         for ring in self.result.geometry.rings:
-            canvas.line(*self.pixels(*ring.T), theme.blend(look.card, look.train, 0.3), 1)
+            canvas.line(*self.pixels(*ring.T), theme.blend(look.card, look.train, 0.45), 1)
         canvas.line(*self.pixels(*self.result.solution.path.weights.T), look.muted, 1.4, "dot")
 
     def draw_marks(self, canvas: Canvas) -> None:
@@ -138,11 +141,11 @@ class Geometry(Plot[PathResult]):
         border, look = self.pixels(*geometry.border.T), canvas.look
         canvas.fill(*border, theme.tint(look.ink, 0.08))
         canvas.line(*border, look.ink, 2.2)
-        canvas.line(*self.pixels(*geometry.touching.T), look.train, 2.4)
+        canvas.line(*(touching := self.pixels(*geometry.touching.T)), look.train, 2.4)
         free = self.point(*geometry.unpenalized)
         canvas.marker(free, look.train, 12, "plus", edge="")
         fit = self.point(*self.result.solution.weights)
-        draw_name(canvas, free, _("no penalty"), direction(self.point(0, 0), free), [around(fit, 9)])
+        draw_name(canvas, free, _("no penalty"), direction(self.point(0, 0), free), [around(fit, 9), *along(*touching)])
         canvas.handle(fit)
 
     def drag_at(self, point: QPointF) -> Drag | None:
