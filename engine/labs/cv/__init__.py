@@ -15,7 +15,7 @@ LAB = Lab(
         "holdout": Example(N_("Hold-out, 70/30"), {"scheme": "holdout"}),
         "loo": Example(N_("Leave one out"), {"scheme": "loo"}),
         "stratified": Example(N_("Stratified on iris"), {"data": "iris", "scheme": "stratified", "folds": 5}),
-        "time": Example(N_("Time series"), {"data": "monthly-sales", "scheme": "time-series", "folds": 5, "degree": 2}),
+        "time": Example(N_("Time series"), {"data": "monthly-sales", "scheme": "time-series", "folds": 5, "degree": 1}),
         "choose": Example(N_("Choose, refit, test once"), {"show": "choose"}),
         "trust": Example(N_("How far to trust it"), {"show": "trust"}),
         "sorted": Example(N_("Pitfall: sorted rows"), {"show": "pitfall", "pitfall": "sorted"}),

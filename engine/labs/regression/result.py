@@ -146,15 +146,9 @@ class RegressionResult(Result):
             held = [_("Held out, it is {mae}.").format(mae=number(test.mae, 3))] if test else []
             return " ".join([sentence, *held])
         worst = float(np.abs(train.residuals).max())
-        message = _(
-            "The blue squares have a mean area of {mse}: the training MSE. "
-            "The worst point gives {by_area} % of it, and {by_length} % of the MAE."
-        )
-        return message.format(
-            mse=number(train.mse, 3),
-            by_area=number(100 * worst * worst / train.sse, 2),
-            by_length=number(100 * worst / train.absolute_sum, 2),
-        )
+        share = 100 * worst * worst / train.sse
+        message = _("The blue squares have a mean area of {mse}: the training MSE. The largest gives {share} % of it.")
+        return message.format(mse=number(train.mse, 3), share=number(share, 2))
 
     @staticmethod
     def _about_sums(train: Errors) -> str:
