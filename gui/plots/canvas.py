@@ -232,7 +232,7 @@ class Canvas:
     ) -> None:
         """Text that stays readable over lines and shading."""
         width = text_width(text, size, bold)
-        self.box(QRectF(x - align * width - 3, y - 8, width + 6, 16), theme.tint(self.look.card, 0.8), radius=4)
+        self.box(QRectF(x - align * width - 3, y - 8, width + 6, 16), theme.tint(self.look.card, 0.8))
         self.text(x, y, text, colour, size, bold, align)
 
     def paragraph(self, area: QRectF, text: str, size: int = 14) -> None:

@@ -88,30 +88,24 @@ class Paths(AlphaPlot):
                     *self.pixels(solution.path.alphas, solution.path.weights[:, lit]), weight_colour(lit, len(names)), 4
                 )
         self.draw_slider_line(canvas, solution.alpha, _("α {alpha}").format(alpha=short(solution.alpha)))
+        x = self.grip_on(solution.alpha).x()
+        ys = np.clip(self.py(solution.weights), self.area.top(), self.area.bottom()).tolist()
         largest = np.argsort(-np.abs(solution.weights))[:MOST_NAMED].tolist()
-        spots = {
-            place: self.within(self.point(solution.alpha, solution.weights[place]))
-            for place in largest
-            if solution.weights[place] or len(names) <= 5
-        }
-        for place, height in self._heights(spots).items():
-            spot, colour, name = (
-                spots[place],
-                weight_colour(place, len(names)),
-                elided(names[place], 170, bold=True, keeps_end=True),
-            )
-            side = 1 if spot.x() + 18 + text_width(name, bold=True) < self.area.right() else -1
-            canvas.stroke(spot, QPointF(spot.x() + 12 * side, height), colour)
-            canvas.label(spot.x() + 15 * side, height, name, colour, bold=True, align=side < 0)
-        for place, spot in reversed(spots.items()):
-            canvas.marker(spot, weight_colour(place, len(names)), 9)
+        dots = {place: ys[place] for place in largest if solution.weights[place] or len(names) <= 5}
+        for place, height in self._heights(dots).items():
+            colour, name = weight_colour(place, len(names)), elided(names[place], 170, bold=True, keeps_end=True)
+            side = 1 if x + 18 + text_width(name, bold=True) < self.area.right() else -1
+            canvas.stroke(QPointF(x, dots[place]), QPointF(x + 12 * side, height), colour)
+            canvas.label(x + 15 * side, height, name, colour, bold=True, align=side < 0)
+        for place, y in reversed(dots.items()):
+            canvas.marker(QPointF(x, y), weight_colour(place, len(names)), 9)
 
-    def _heights(self, spots: dict[int, QPointF]) -> dict[int, float]:
+    def _heights(self, dots: dict[int, float]) -> dict[int, float]:
         """For the names that can stand near their own dots. A name farther off would seem to be another line's."""
-        heights: dict[int, float] = {}
-        for place in spots:
-            wanted = [spots[one].y() for one in (*heights, place)]
-            spread = spread_apart(wanted, 16, self.area.top() + 8, self.area.bottom() - 8)
+        heights, top, bottom = dict[int, float](), self.area.top() + 8, self.area.bottom() - 8
+        for place in dots:
+            wanted = [dots[one] for one in (*heights, place)]
+            spread = spread_apart(wanted, 16, top, bottom)
             if all(abs(got - own) < 15 for got, own in zip(spread, wanted, strict=True)):
                 heights = dict(zip((*heights, place), spread, strict=True))
         return heights
