@@ -46,6 +46,18 @@ class Box(NamedTuple):
         )
         return x, y
 
+    def has(self, x: Real, y: Real) -> Real:
+        return (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
+
+    def crossing(self, inside: Point, outside: Point) -> Point:
+        """Where the line between the two meets the edge."""
+        share = min(
+            (min(max(end, low), high) - start) / (end - start)
+            for start, end, (low, high) in zip(inside, outside, self.spans, strict=True)
+            if end != start
+        )
+        return inside[0] + share * (outside[0] - inside[0]), inside[1] + share * (outside[1] - inside[1])
+
     def holding(self, point: Point) -> "Box":
         """This box, widened about its centre if the point lies outside."""
         reach = max(abs(share - 0.5) for share in self.shares(*point))

@@ -221,7 +221,7 @@ class Page(QWidget):
                 self.playback.open(timeline, None, False)
             else:
                 self.playback.set_timeline(timeline, self.is_answered)
-            self.stage.set_notes(report.result.notes())
+            self.stage.show_notes(report.result)
         elif self.is_answered:
             self.playback.pause()
         self._draw()
@@ -291,6 +291,8 @@ class Page(QWidget):
                 self.playback.toggle()
             case Qt.Key.Key_Left | Qt.Key.Key_PageUp:
                 self.playback.step(-1)
+            case Qt.Key.Key_PageDown if self.playback.at >= self.playback.timeline.end:
+                self.playback.seek(0)  # A clicker has no other way to the start.
             case Qt.Key.Key_Right | Qt.Key.Key_PageDown:
                 self.playback.step(1)
             case Qt.Key.Key_Escape if self.stage.view.is_filled or not (self.is_finished or self._is_cancelled):

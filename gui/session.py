@@ -1,6 +1,6 @@
 """What the tabs are set to. It outlives their widgets, which a change of language or text size rebuilds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ from gui.edits import Edits
 class TabState:
     edits: Edits
     example: str
-    # What Reset goes back to: the last example or the last save, whichever is later.
+    # What Reset goes back to: the last example, table of one's own or save, whichever came last.
     home: Settings
     # The place in the playback. None leaves it to the lab.
     at: float | None
@@ -45,9 +45,25 @@ class Session(QObject):
             tab = self.saved.get(name) or Tab.opening(name)
             state = self._states[name] = TabState(Edits(tab.settings, self.history), tab.example, tab.settings, tab.at)
             state.edits.changed.connect(self.changed)
-            state.edits.changed.connect(lambda: self._note_columns(state.edits.settings))
+            state.edits.changed.connect(lambda: self._note_change(state))
             state.edits.revisited.connect(lambda: self.revisited.emit(name))
         return self._states[name]
+
+    def _note_change(self, state: TabState) -> None:
+        settings = state.edits.settings
+        self._note_columns(settings)
+        if not (settings.sources() - state.home.sources()).isdisjoint(sources.opened):
+            state.home = settings
+
+    def users_of(self, tables: Collection[str]) -> list[str]:
+        return [name for name, tab in self.tabs().items() if getattr(tab.settings, "data", None) in tables]
+
+    def move_to(self, table: str, tabs: list[str]) -> None:
+        """Only the table changes, in one entry of the history."""
+        self.history.beginMacro("")
+        for edits in (self.state(name).edits for name in tabs):
+            edits.replace_all(edits.settings.with_only({"data": table}))
+        self.history.endMacro()
 
     def _note_columns(self, settings: Settings) -> None:
         if (

@@ -29,7 +29,9 @@ class Sidebar(QFrame):
         self.examples.setPlaceholderText(_("Your own settings"))
         self.form = Form(lab.settings)
         self.reset_button, self.seed_button = button(_("Reset")), button(_("New seed"))
-        self.reset_button.setToolTip(tooltip(_("Go back to the last example or the last save, whichever is later.")))
+        self.reset_button.setToolTip(
+            tooltip(_("Go back to the last example, table of your own or save, whichever came last."))
+        )
         self.seed_button.setToolTip(tooltip(_("Draw everything that is random afresh.")))
 
         content = QWidget()

@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from engine.result import Result
 from engine.text import _, prose
 from gui.layouts import column, row
 from gui.plots.desk import Desk, Frame
@@ -23,10 +24,16 @@ def headline_of(frame: Frame[Any], desk: Desk) -> str:
     )
 
 
+def notes_of(result: Result, for_audience: bool) -> str:
+    """An audience need not know how the file was read."""
+    skipped = result.settings.reading_notes() if for_audience else []
+    return prose(*(note for note in result.notes() if note not in skipped))
+
+
 class Stage(QWidget):
     def __init__(self, name: str, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self.has_audience = desk, False
         self.headline, self.notes = Text(HEADLINE, "ink"), Text(NOTES, "muted")
         self.view = View(load_view(name), desk)
         self.header = row(self.headline, spacing=14)
@@ -38,7 +45,7 @@ class Stage(QWidget):
         if not frame.is_playing:
             self.view.describe(self.headline.text)
 
-    def set_notes(self, notes: list[str]) -> None:
-        if (text := prose(*notes)) != self.notes.text:
+    def show_notes(self, result: Result) -> None:
+        if (text := notes_of(result, self.has_audience)) != self.notes.text:
             self.notes.set_text(text)
             self.notes.setToolTip(tooltip(text))

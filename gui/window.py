@@ -135,6 +135,7 @@ class Window(QMainWindow):
         in_lesson = self.guide.lesson is not None
         self.page.sidebar.setHidden(in_lesson or not self.looks.shows_controls)
         self.menus.buttons["controls"].setHidden(in_lesson or not self.looks.is_presenting)
+        self.page.stage.has_audience = self.looks.is_presenting
         self.page.hide_answers(self.hides_answers)
 
     def hide_answers(self, hides: bool) -> None:

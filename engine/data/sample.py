@@ -72,14 +72,18 @@ def take(
     whole = np.isfinite(target.values if classes else target.numbers())
     for column in features:
         whole &= np.isfinite(column.values if column in coded else column.numbers())
+    dropped = [] if whole.all() else [_dropped_note(table, (*features, target), np.flatnonzero(~whole))]
     if not whole.any():
-        raise InputError(_("No row has a value in every column in use."))
+        raise InputError(" ".join([_("No row has a value in every column in use."), *dropped]))
+    if whole.sum() < min(3, len(whole) / 10):
+        raise InputError(" ".join([_("Hardly a row has a value in every column in use."), *dropped]))
     for column in (*features, target):
         _check_size(column.name, column.values[whole])
     if coded:
         notes = (*notes, _("One-hot encoded: {names}.").format(names=listed(column.name for column in coded)))
-    if not whole.all():
-        notes = (_dropped_note(table, (*features, target), np.flatnonzero(~whole)), *notes)
+    if classes and target.is_numeric and not target.looks_like_classes and len(target.levels) > 2:
+        message = _("Each of the {count} numbers in “{name}” is taken as a class. A measure suits Regression metrics.")
+        notes = (message.format(count=number(len(target.levels), 9), name=target.name), *notes)
     names, x = _design(features, whole)
     y = target.values[whole]
     keys = target.class_names() if classes else ()
@@ -89,7 +93,7 @@ def take(
         x,
         np.searchsorted(target.levels, y).astype(float) if classes else y,
         tuple(map(table.title, keys)),
-        (*notes, *(note.worded() for note in table.notes)),
+        (*dropped, *notes, *(note.worded() for note in table.notes)),
         np.flatnonzero(whole),
         keys,
     )

@@ -34,6 +34,12 @@ class DataSettings(Settings):
         ),
     ] = True
 
+    def implied_by(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        implied = super().implied_by(changes)
+        if changes.get("target") and changes.get("data", self.data) == self.data:
+            implied["features"] = tuple(name for name in self.features if name != changes["target"])
+        return implied
+
     def table(self) -> Table:
         return sources.load(self.data, self.seed)
 

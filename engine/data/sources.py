@@ -1,5 +1,6 @@
 """Where a table comes from: the built-in data sets, the generators, or the user."""
 
+import re
 from functools import cache
 from itertools import chain, count
 
@@ -92,6 +93,11 @@ def offer(name: str, table: Table) -> str:
         if key not in BUILT_IN and (opened.setdefault(key, table) is table or opened[key].is_like(table)):
             break
     return key
+
+
+def versions(name: str) -> list[str]:
+    """The tables that came from a file of this name, the latest last."""
+    return [key for key in opened if re.fullmatch(rf"{re.escape(name)}( \(\d+\))?", key)]
 
 
 @cache

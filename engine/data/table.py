@@ -144,12 +144,15 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
     def column(self, key: str) -> Column:
         """The column of this name, in any letter case, or with this number from 1."""
-        names = [column.name for column in self.columns]
-        if (place := find_name(key, names, or_number=True)) is None:
+        if (place := find_name(key, self.names, or_number=True)) is None:
             message = _("There is no column “{name}”. The columns are: {names}.")
-            raise InputError(message.format(name=key, names=listed(names)))
+            raise InputError(message.format(name=key, names=listed(self.names)))
         return self.columns[place]
 
     def title(self, name: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.box import Point
+from engine.box import Box, Point
 from engine.descent.optimizers import Descent
 from engine.descent.runner import SCHEDULES, Badge, Runner
 from engine.descent.surface import NO_VALUE, Surface
@@ -113,6 +113,13 @@ class Track:
     def point_at(self, at: float) -> Point:
         last = self.count_at(at) - 1
         return float(self.x[last]), float(self.y[last])
+
+    def point_within(self, box: Box, at: float) -> Point:
+        """The present point, or else the place where the trail last left the box."""
+        point, count = self.point_at(at), self.count_at(at)
+        if box.has(*point) or not len(inside := np.flatnonzero(box.has(self.x[:count], self.y[:count]))):
+            return point
+        return box.crossing(*((float(self.x[place]), float(self.y[place])) for place in (inside[-1], inside[-1] + 1)))
 
     def steady_point_at(self, at: float) -> Point:
         """The mean of the latest points."""

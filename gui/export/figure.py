@@ -12,13 +12,13 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.errors import InputError, check_among
 from engine.files import write_bytes
 from engine.result import Result
-from engine.text import _, listed, prose
+from engine.text import _, listed
 from gui import theme
 from gui.export.canvas import ExactCanvas, OutlineCanvas
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Desk, Frame
 from gui.plots.view import View, panel_names
-from gui.stage import HEADLINE, NOTES, headline_of
+from gui.stage import HEADLINE, NOTES, headline_of, notes_of
 from gui.views import load_view
 
 USUAL_SIZE, ANIMATION_SIZE = QSize(1920, 1200), QSize(1120, 700)
@@ -59,8 +59,7 @@ class Figure:
             top.setHeight(HEADLINE.height)
             bottom.setTop(inner.bottom() - NOTES.height)
             canvas.fitted(top, headline_of(frame, self._desk), canvas.look.ink, HEADLINE)
-            notes = (note for note in frame.result.notes() if note not in frame.result.settings.reading_notes())
-            canvas.fitted(bottom, prose(*notes), canvas.look.muted, NOTES)
+            canvas.fitted(bottom, notes_of(frame.result, for_audience=True), canvas.look.muted, NOTES)
         for panel in self._view.panels.values():
             painter.save()
             painter.translate(self._place.topLeft() + panel.pos())

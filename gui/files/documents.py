@@ -13,10 +13,11 @@ from engine.data import sources
 from engine.data.preview import suited_tab
 from engine.data.table import Table
 from engine.errors import Cancelled, InputError
+from engine.labs import TITLES
 from engine.lessons import lesson
 from engine.reading.file import File
 from engine.reading.options import Reading
-from engine.text import _
+from engine.text import _, listed
 from engine.workspace import Workspace, read_workspace, save_workspace
 from gui.dialogs import Button, ask, path_to_open, path_to_save, reporting, shown, start_beside
 from gui.files.recovery import Recovery
@@ -108,22 +109,43 @@ class Documents(QObject):
         from engine.reading.reader import Reader
         from gui.files.importer import Importer
 
-        table = None
+        table, earlier = None, sources.versions(file.name)
         if not asks:
             with contextlib.suppress(InputError):
                 table = wait_for(self._window, _("Reading…"), Reader(file, Reading()).read)
         if table is None:
-            with shown(dialog := Importer(self._window, file)):
+            with shown(dialog := Importer(self._window, file, sources.opened[earlier[-1]] if earlier else None)):
                 table = dialog.table
         assert table is not None
-        self._show_data(sources.offer(file.name, table), table)
+        name = sources.offer(file.name, table)
         self._note_change()
+        if not self._supersedes(name, [old for old in earlier if old != name]):
+            self._show_data(name, table)
+
+    def _supersedes(self, name: str, earlier: list[str]) -> bool:
+        """Whether the tabs that use an earlier version of the table have moved on to this one."""
+        alike = [old for old in earlier if sources.opened[old].names == sources.opened[name].names]
+        if not (tabs := self.session.users_of(alike)):
+            return False
+        question = _(
+            "An earlier version of this table is in use in: {tabs}. Use the new one there, with the same settings?"
+        )
+        if (
+            ask(self._window, question.format(tabs=listed(_(TITLES[tab]) for tab in tabs)), Button.Yes | Button.No)
+            != Button.Yes
+        ):
+            return False
+        self._window.guide.leave()
+        self.session.move_to(name, tabs)
+        self._window.show_tab(self.session.current if self.session.current in tabs else tabs[0])
+        return True
 
     def _show_data(self, name: str, table: Table) -> None:
         self._window.guide.leave()
         self._window.notice.hide()
         self._window.show_tab(suited_tab(table, self.session.current))
-        self._window.page.edits.set({"data": name})
+        page = self._window.page
+        page.edits.set(self.session.with_columns(page.settings, {"data": name}))
 
     def removable_tables(self) -> list[str]:
         used = {name for tab in self.session.tabs().values() for name in tab.settings.sources()}

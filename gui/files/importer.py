@@ -72,8 +72,10 @@ def _as_split(reader: Reader) -> _Grid:
 
 
 class Importer(QDialog):
-    def __init__(self, parent: QWidget, file: File) -> None:
+    def __init__(self, parent: QWidget, file: File, earlier: Table | None = None) -> None:
+        """The choices of an `earlier` version carry over, if it has the same columns."""
         super().__init__(parent)
+        self._earlier = earlier
         self.setWindowTitle(file.name)
         self.table: Table | None = None
         self._reader, self._roles = Reader(file, Reading()), Roles()
@@ -162,6 +164,11 @@ class Importer(QDialog):
         except InputError as error:
             self.table, self._model, problem, notes = None, _as_split(self._reader), str(error), ""
         else:
+            earlier, self._earlier = self._earlier, None
+            if earlier and earlier.names == table.names and earlier.roles != self._roles:
+                self._roles = earlier.roles
+                self._read(table)
+                return
             self.table, self._model = table, _understood(table, about)
             problem, notes = about.problem, " ".join(about.notes)
             self.roles_form.present(self._roles, self._roles, about.offers)
@@ -170,8 +177,8 @@ class Importer(QDialog):
             self.grid.resizeColumnsToContents()
         self.message.set_text(problem or notes, "error" if problem else "muted")
         self.message.setToolTip(tooltip(problem or notes))
-        for widget in self.roles_form, self.use_button:
-            widget.setEnabled(self.table is not None)
+        self.roles_form.setEnabled(self.table is not None)
+        self.use_button.setEnabled(self.table is not None and not (problem and self._stray()))
         self.roles_form.setVisible(self.table is not None)
         self.missing_button.setText(no_shortcut(_("Treat “{cell}” as missing").format(cell=self._stray()[:30])))
         self.missing_button.setVisible(bool(self._stray()))

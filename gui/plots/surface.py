@@ -91,7 +91,7 @@ class SurfacePlot(Plot[D]):
         self._trails.paint(canvas, ground, tracks, self.at)
         labels = Labels(canvas)
         self.draw_landmarks(canvas, labels)
-        spots = {track: spot for track in tracks if (spot := ground.spot(track.point_at(self.at)))}
+        spots = {track: spot for track in tracks if (spot := ground.spot(track.point_within(ground.box, self.at)))}
         if start := ground.spot(self.result.start):
             canvas.handle(start)
             labels.taken.append(around(start, 8))
@@ -114,7 +114,9 @@ class SurfacePlot(Plot[D]):
 
     def _name_runner(self, track: Track, spot: QPointF, labels: Labels) -> None:
         course, anchor = track.course, spot
-        if course.is_noisy:  # The label of a jittering runner stays calm.
+        if course.is_noisy and self.ground.box.has(
+            *track.point_at(self.at)
+        ):  # The label of a jittering runner stays calm.
             anchor = self.ground.spot(track.steady_point_at(self.at)) or spot
         text = course.badge.title
         if track.stop_at(self.at) == "diverged":

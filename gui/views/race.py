@@ -74,16 +74,16 @@ class Fits(ScatterPlot[RaceResult]):
                 *self.pixels(sample.x[rows, 0], sample.y[rows]), colour, size, edge=canvas.look.ink if size > 5 else ""
             )
         x = np.linspace(*self.xs.span, 2 if isinstance(self.fit, LineFit) else 60)
-        is_any_in_sight = False
+        is_any_near, reach = False, self.area.height() / 2
         for place, track in enumerate(self.result.tracks):
             point, slot = track.point_at(self.at), track.course.badge.slot
             across, up = self.pixels(x, self.fit.predict(point, x))
             canvas.line(across, up, canvas.look.nth(slot), 2.4)
-            is_any_in_sight |= up.min() < self.area.bottom() and up.max() > self.area.top()
+            is_any_near |= up.min() < self.area.bottom() + reach and up.max() > self.area.top() - reach
             mark = np.array(x[0] + (x[-1] - x[0]) * (0.9 - 0.05 * place))
             spot = self.point(float(mark), float(self.fit.predict(point, mark)))
             canvas.marker(spot, canvas.look.nth(slot), 10, shape_of(slot))
-        if not is_any_in_sight:
+        if not is_any_near:
             canvas.label(self.area.center().x(), self.area.top() + 10, _("far off this plot"), bold=True, align=0.5)
 
 
@@ -100,6 +100,10 @@ class Losses(TrackPlot[RaceResult]):
         settings = self.result.settings
         clock = _("passes over the data") if settings.counts_passes() else _("updates")
         return Scale((0, settings.budget()), clock, "whole"), log_or_linear(*self.result.loss_span, "")
+
+    def legend(self) -> list[Key]:
+        is_cut = self.ys.kind == "log" and self.result.surface.floor < self.ys.span[0] / 2
+        return [Key(_("cut off below {value}").format(value=short(self.ys.span[0], 1)), "", "none")] if is_cut else []
 
     def heights(self, track: Track, part: slice) -> Floats:
         return np.maximum(track.loss[part], self.ys.span[0]) if self.ys.kind == "log" else track.loss[part]

@@ -124,7 +124,7 @@ class Distances(TrackPlot[SaddleResult]):
     def scales(self) -> tuple[Scale, Scale]:
         low, high = self.result.distance_span
         logs = Scale((10 * low, high), kind="log").ticks(3)
-        ticks = ((low, "0"), *logs)
+        ticks = ((low, "0" if self.result.is_floor_zero else f"≤ {short(low)}"), *logs)
         return Scale((0, self.result.settings.steps), _("steps"), "whole"), Scale(
             (low / 2, high), _("log scale"), "log", fixed_ticks=ticks
         )
@@ -166,6 +166,10 @@ class Shares(Plot[SaddleResult]):
             steps = np.linspace(0, end, 120)
             canvas.line(*self.pixels(*swarm.quiet_shares(end)), canvas.look.ink, 2, "dash")
             canvas.line(*self.pixels(steps, swarm.share_by(steps)), canvas.look.nth(slot), 2.4)
+
+    def draw_labels(self, canvas: Canvas) -> None:
+        if swarm := self.result.swarm:
+            end, slot = min(self.at, swarm.steps), self.result.tracks[0].course.badge.slot
             canvas.marker(self.point(end, swarm.share_by(end)), canvas.look.nth(slot), 9, shape_of(slot))
 
 

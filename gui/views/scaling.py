@@ -15,7 +15,7 @@ from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.desk import Frame
 from gui.plots.formula import draw_formula, draw_fraction
-from gui.plots.labels import along, direction, draw_name
+from gui.plots.labels import along, around, direction, draw_name
 from gui.plots.legend import Key
 from gui.plots.panel import Panel
 from gui.plots.plot import Plot
@@ -192,7 +192,11 @@ class RawValley(SidePlot):
         if is_slow and len(x) > 2:
             middle = QPointF(x[:2].mean(), y[:2].mean())
             draw_name(
-                canvas, middle, _("bounces from wall to wall"), direction(self.point(0, 0), middle), along(x[:3], y[:3])
+                canvas,
+                middle,
+                _("bounces from wall to wall"),
+                direction(self.point(0, 0), middle),
+                [*along(x[:3], y[:3]), around(self.point(0, 0), 9)],
             )
         canvas.marker(QPointF(x[-1], y[-1]), look.nth(0), 13)
         if not isinstance(valley.steps, Undefined):

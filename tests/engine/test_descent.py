@@ -327,3 +327,10 @@ def test_those_that_arrive_are_ranked_by_when_they_did():
 def test_the_standings_name_a_schedule_and_show_the_rate_that_it_has_reached():
     decayed = next(one for one in finish("race", "decay").standings(15) if one.track.course.schedule == "1/t")
     assert (decayed.track.course.badge.title, decayed.rate) == ("SGD, 1/t", approx(0.05 / 100, rel=1e-3))
+
+
+@given(st.tuples(st.floats(0, 4), st.floats(0, 2)), st.tuples(st.floats(5, 1e6), st.floats(-1e6, 1e6)))
+def test_a_trail_leaves_the_view_on_its_edge_and_on_its_line(inside, outside):
+    x, y = Box(0, 4, 0, 2).crossing(inside, outside)
+    assert min(abs(x - 4), abs(y), abs(y - 2)) < 1e-9
+    assert y == approx(np.interp(x, *zip(inside, outside, strict=True)), abs=1e-6)

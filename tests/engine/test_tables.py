@@ -9,12 +9,13 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import OneHotEncoder
 
 from engine.errors import InputError
+from engine.labs import load_lab
 from engine.reading import file as limits
 from engine.reading import reader
 from engine.reading.file import File
 from engine.reading.options import Reading
 from engine.reading.reader import Reader
-from tests.helpers import CASES, read_table, write_csv
+from tests.helpers import CASES, finish, opened, read_table, write_csv
 
 CLEAN = "dose,yield\n1.5,1200.25\n2.5,-3\n3,4.125\n4.75,5\n"
 VALUES = [[1.5, 2.5, 3, 4.75], [1200.25, -3, 4.125, 5]]
@@ -313,3 +314,14 @@ def test_a_first_column_that_counts_the_rows_is_no_feature_unless_it_counts_time
 def test_whole_numbers_with_no_header_are_no_ids(readouts, tmp_path):
     (tmp_path / "t.txt").write_text("1,3\n2,5\n3,7\n4,9\n")
     assert readouts("regression --test-share 0 --data", tmp_path / "t.txt")["weights"] == approx([2])
+
+
+def test_a_new_target_keeps_the_features_that_were_chosen():
+    settings = load_lab("regression").settings().replace(data="diabetes", features=("bmi", "bp"))
+    assert [settings.replace(target=name).features for name in ("age", "bp")] == [("bmi", "bp"), ("bmi",)]
+
+
+def test_a_feature_that_leaves_hardly_a_row_is_named(tmp_path):
+    (path := tmp_path / "t.csv").write_text("x,remark,y\n1,late,2\n" + "2,,3\n" * 30)
+    with pytest.raises(InputError, match=r"Hardly a row .* in remark"):
+        finish("regression", data=opened(path), features=("x", "remark"))

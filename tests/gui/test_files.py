@@ -74,10 +74,11 @@ def test_paste_and_drop(app):
 
 def test_opening_a_changed_file_can_be_undone(app, tmp_path):
     path = tmp_path / "mine.csv"
-    for text, rows in ("x,y\n1,2.5\n2,5\n", 2), ("x,y\n1,2.5\n2,5\n3,6\n", 3):
+    for text, answers in ("x,y\n1,2.5\n2,5\n", []), ("x,y\n1,2.5\n2,5\n3,6\n", [pressing("No")]):
         path.write_text(text)
-        app.open_table(path)
-        assert app.result.surface.rows == rows
+        with app.answering(file_named(path), pressing("use_button"), *answers):
+            app.menu("Open…")
+        assert app.result.surface.rows == 2 + len(answers)
     app.press(Key.Key_Z, control=True)
     assert app.result.surface.rows == 2
     app.menu("mine.csv (2)")
@@ -243,3 +244,41 @@ def test_reset_goes_back_to_the_last_save_and_dialogs_open_beside_it(app, tmp_pa
     with app.answering(look):
         app.menu("Open…")
     assert folders == [tmp_path.as_posix()]
+
+
+def test_a_corrected_file_takes_the_place_of_the_old_one_in_every_tab_and_one_undo_goes_back(app, tmp_path):
+    def choose_price(dialog):
+        app._pick(dialog.roles_form.editors["target"].combo, "price")
+        app.wait(lambda: not dialog.is_busy)
+        pressing("use_button")(dialog)
+
+    path = house_sales(tmp_path)
+    app.open_tab("regression")
+    with app.answering(file_named(path), choose_price):
+        app.menu("Open…")
+    app.type("degree", "3")
+    app.click(app.page.sidebar.reset_button)
+    assert (app.settings.data, app.settings.degree) == ("houses.csv", 1)
+    app.type("degree", "2")
+    app.open_tab("cv")
+    app.choose("data", "houses.csv")
+    path.write_text(path.read_text().replace("40,100,", "40,999,"))
+    with app.answering(file_named(path), pressing("use_button"), pressing("Yes")):
+        app.menu("Open…")
+    assert app.result.setup.sample.y[0] == 999
+    app.open_tab("regression")
+    assert (app.result.points.y[0], app.settings.degree) == (999, 2)
+    app.press(Key.Key_Z, control=True)
+    assert app.window.session.users_of(["houses.csv"]) == ["regression", "cv"]
+
+
+def test_an_audience_sees_no_notes_on_how_the_file_was_read(app, tmp_path):
+    (tmp_path / "t.csv").write_text("a;b\n1;2\n2;5\n3;6\n4;9\n")
+    app.open_tab("regression")
+    with app.answering(file_named(tmp_path / "t.csv"), pressing("use_button")):
+        app.menu("Open…")
+    app.settle()
+    assert "Semicolons" in app.page.stage.notes.text
+    app.press(Key.Key_F5)
+    app.settle()
+    assert app.page.stage.notes.text == "4 rows. The target is “b”."

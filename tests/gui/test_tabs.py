@@ -118,7 +118,7 @@ def test_one_alpha_links_the_panels(app):
     before = [app.picture(app.panel(name)) for name in names]
     app.drag_in("Paths", (0.01, 0), (2, 0))
     assert app.settings.alpha == approx(2, rel=0.06)
-    assert app.panel("Weights").title() == "1 of 20 weights are not zero"
+    assert app.panel("Weights").title() == "Weights that are not zero: 1 of 20"
     assert all(app.picture(app.panel(name)) != old for name, old in zip(names, before, strict=True))
     app.choose("choose", "best")
     assert float(app.editor("alpha").box.text()) == app.result.validation.best

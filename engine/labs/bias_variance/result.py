@@ -16,11 +16,11 @@ from engine.settings import Offer
 from engine.text import _, number, rounded, short
 
 
-def _brief(value: float, total: float) -> str:
+def _brief(value: float, total: float) -> float:
     """To the digits that the total shows, so that the sum can be checked by eye. A small part is still no zero."""
     if total <= 1e-25 or value <= 1e-12 * min(total, 1):
-        return "0"
-    return short(round(float(value), 2 - math.floor(math.log10(total))) or rounded(value, 2))
+        return 0.0
+    return round(float(value), 2 - math.floor(math.log10(total))) or rounded(value, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,23 +169,27 @@ class BiasVarianceResult(Result):
     def takeaway(self, at: float) -> str:
         parts = self.parts
         named = {"bias": parts.bias2[0], "variance": parts.variance[0], "noise": parts.noise, "total": parts.total[0]}
-        values = {name: _brief(value, parts.total[0]) for name, value in named.items()}
+        brief = {name: _brief(value, parts.total[0]) for name, value in named.items()}
+        values = {name: short(value) for name, value in brief.items()}
+        values["is"] = "=" if math.isclose(2 * brief["total"], sum(brief.values())) else "≈"
         if self.world.truth is None:
-            return _(
-                "Error {total} = variance {variance} + bias² and noise {bias}. Real data cannot tell those two apart."
-            ).format(**values)
-        sum_of_parts = _("Error {total} = bias² {bias} + variance {variance} + noise {noise}.").format(**values)
+            message = _(
+                "Error {total} {is} variance {variance} + bias² and noise {bias}. "
+                "Real data cannot tell those two apart."
+            )
+            return message.format(**values)
+        sum_of_parts = _("Error {total} {is} bias² {bias} + variance {variance} + noise {noise}.").format(**values)
         return f"{sum_of_parts} {self._diagnosis()}"
 
     def _diagnosis(self) -> str:
         bias2, variance, noise = float(self.parts.bias2[0]), float(self.parts.variance[0]), self.parts.noise
         if self.plain and self.settings.better:
             return _("Without the added features, bias² would be {value}.").format(
-                value=_brief(self.plain.bias2[0], self.plain.total[0])
+                value=short(_brief(self.plain.bias2[0], self.plain.total[0]))
             )
         if self.plain:
             return _("Without the irrelevant features, variance would be {value}.").format(
-                value=_brief(self.plain.variance[0], self.plain.total[0])
+                value=short(_brief(self.plain.variance[0], self.plain.total[0]))
             )
         large = max(0.3 * noise, 1e-3)
         if max(bias2, variance) < large:

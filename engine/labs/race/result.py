@@ -101,11 +101,13 @@ class RaceResult(DescentResult):
         settings, surface = self.settings, self.surface
         hint = ""
         if surface.stable_rate:
-            hint = (
-                _("Batch descent is stable below {rate}")
-                if surface.rows and surface.is_quadratic
-                else _("Plain descent settles only below {rate}")
-            ).format(rate=number(surface.stable_rate, 3))
+            if not surface.rows:
+                hint = _("Plain descent can stay at the lowest minimum only below {rate}")
+            elif surface.is_quadratic:
+                hint = _("Batch descent is stable below {rate}")
+            else:
+                hint = _("Batch descent settles only below {rate}")
+            hint = hint.format(rate=number(surface.stable_rate, 3))
         offers = self.descent_offers(hint) | {"steps": Offer(None if settings.counts_passes() else settings.budget())}
         if isinstance(surface, Fit):
             most = MOST_GENERATED if settings.data in sources.CURVES else self.available_rows

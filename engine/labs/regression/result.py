@@ -57,6 +57,11 @@ class RegressionResult(Result):
         """What the points are plotted against: the feature, or of several the prediction."""
         return self.points.x[:, 0] if self.has_curve else self.best.predicted
 
+    @property
+    def ends_high(self) -> bool:
+        """Whether the fit leaves the lower right corner free."""
+        return self.best.curve is not None and bool(self.best.curve[-1] >= self.best.train.mean)
+
     @cached_property
     def residuals(self) -> Floats:
         return self.points.y - self.judged.predicted
@@ -115,7 +120,9 @@ class RegressionResult(Result):
         ]
 
     def notes(self) -> list[str]:
-        notes = self.points.described()
+        notes, edits = self.points.described(), len(self.settings.moves()) + len(self.settings.removed)
+        if edits:
+            notes.insert(1, _("Points added, moved or deleted by hand: {count}.").format(count=edits))
         if self.rank < len(self.best.weights) - len(self.points.constant_features) * self.settings.degree:
             message = _(
                 "Other weights would fit as well: only {rank} are independent, "

@@ -62,6 +62,11 @@ class SaddleResult(DescentResult):
         )
         return 10.0 ** (math.floor(math.log10(max(smallest, 1e-30))) - 1), 8 * self.saddle.reach
 
+    @cached_property
+    def is_floor_zero(self) -> bool:
+        """Whether every distance below the span is exactly zero."""
+        return not any(((one > 0) & (one < self.distance_span[0])).any() for one in self.distances.values())
+
     @property
     def offset(self) -> float:
         return float(self.distances[self.tracks[0]][0])
@@ -164,6 +169,8 @@ class SaddleResult(DescentResult):
         names = joined([track.course.badge.title for track in stuck or left])
         if not stuck:
             message = ngettext("{names} is coming down the ridge.", "{names} are coming down the ridge.", len(left))
+        elif all(track.course.runner.kind == "newton" for track in stuck):
+            message = _("{names} is drawn to the saddle: it seeks any point with no slope.")
         elif on_ridge and not is_noisy:
             message = ngettext(
                 "{names} is stuck at the saddle: exactly on the ridge, no slope leads off it. Noise would free it.",

@@ -33,7 +33,7 @@ class SaddleSettings(DescentSettings):
             {name: title for name, (title, _text) in PRESETS.items()} | {"formula": N_("Your own formula")},
         ),
     ] = "two-minima"
-    camera: Annotated[tuple[float, ...], CAMERA] = (-55.0, 44.0, 1.0)
+    camera: Annotated[tuple[float, ...], CAMERA] = (-55.0, 44.0, 0.92)
     formula: Annotated[str, FORMULA] = "x^2 - y^2 + sin(3x)"
     noise: Annotated[
         bool,

@@ -62,7 +62,7 @@ class ScalingResult(Result):
         if self.settings.method == "none":
             return self.raw_spans
         usual = {"min-max": (0.0, 1.0), "z-score": (-3.0, 3.0), "robust": (-2.0, 2.0)}[self.settings.method]
-        low, high = np.quantile(self.after.train[self.ordinary], [0.001, 0.999])
+        low, high = np.quantile(np.vstack([self.after.train[self.ordinary], self.after.test]), [0.0005, 0.9995])
         span = span_of(np.array([*usual, low, high]), 0.09)
         return span, span
 

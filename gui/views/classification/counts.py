@@ -15,7 +15,7 @@ from gui.plots.legend import Key
 from gui.plots.matrix import cell_text
 from gui.plots.panel import Panel
 from gui.plots.pointer import Drag
-from gui.plots.text import elided, text_width
+from gui.plots.text import Fit, text_width
 from gui.views.classification.cases import CELLS, lit_cells
 
 CAPTIONS = {"tp": N_("TP · found"), "fn": N_("FN · missed"), "fp": N_("FP · false alarm"), "tn": N_("TN · cleared")}
@@ -70,12 +70,11 @@ class Confusion(Panel[ThresholdResult]):
             canvas.text(centre.x(), centre.y() + 0.45 * size + 3, _(CAPTIONS[cell]), look.muted, align=0.5)
             if positive == called:
                 name = sides.positive_name if positive else sides.negative_name
-                canvas.text(
-                    centre.x(), 11, elided(_("Predicted {name}").format(name=name), area.width()), look.muted, align=0.5
-                )
-                left = min(one.left() for one in self.cell_areas().values()) - 9
-                canvas.text(left, centre.y() - 8, _("Actually"), look.muted, align=1)
-                canvas.text(left, centre.y() + 8, elided(name, left - 2), look.muted, align=1)
+                top = QRectF(area.left(), 3, area.width(), 16)
+                canvas.fitted(top, _("Predicted {name}").format(name=name), look.muted, Fit(13, 9), align=0.5)
+                right = min(one.left() for one in self.cell_areas().values()) - 9
+                canvas.text(right, centre.y() - 8, _("Actually"), look.muted, align=1)
+                canvas.fitted(QRectF(1, centre.y(), right - 1, 16), name, look.muted, Fit(13, 10), align=1)
 
     def grips(self) -> list[QPointF]:
         return [area.center() for area in self.cell_areas().values()]

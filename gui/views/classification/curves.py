@@ -77,9 +77,10 @@ class RankingPlot(Plot[S]):
             canvas.line(*self.pixels(*self.outline(pinned.ranking)), look.muted, 1.6)
         first, last = self.chance(ranking)
         canvas.line(*self.pixels([0, 1], [first, last]), look.muted, 1, "dash")
-        spot = (
-            self.point(0.55, 0.55 * last) + QPointF(6, 12) if first != last else self.point(0.01, first) - QPointF(0, 9)
-        )
+        if first == last:
+            spot = self.point(0.01, first) - QPointF(0, 9)
+        else:  # On the side of the diagonal that the curve leaves free.
+            spot = self.point(0.55, 0.55) + (QPointF(6, 12) if area >= 0.5 else QPointF(-46, -12))
         width = canvas.text(spot.x(), spot.y(), _("chance"), look.muted, 12)
         canvas.line(*self.pixels(x, y), theme.blend(look.card, look.accent, 0.25 if self.is_sweeping else 1), 2.4)
         if pinned:

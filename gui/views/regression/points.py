@@ -138,12 +138,18 @@ class Points(PointsPlot):
     )
 
     def title(self) -> str:
-        return _("The points and the fit") if self.result.has_curve else _("Actual against predicted")
+        if not self.result.has_curve:
+            return _("Actual against predicted")
+        degree = self.result.settings.degree
+        return (
+            _("The points and your line") if self.result.own else _("The fit of degree {degree}").format(degree=degree)
+        )
 
     def draw_labels(self, canvas: Canvas) -> None:
         if self.result.has_curve and not canvas.is_exact:
             hint = _("Drag a point, click to add, right-click to delete")
-            canvas.label(self.area.right() - 4, self.area.bottom() - 11, hint, canvas.look.muted, 12, align=1)
+            height = self.area.bottom() - 11 if self.result.ends_high else self.area.top() + 11
+            canvas.label(self.area.right() - 4, height, hint, canvas.look.muted, 12, align=1)
 
     def legend(self) -> list[Key]:
         best = [Key(_("fitted"), self.look.muted, "dash")] if self.result.own and not self.desk.hides_answers else []
@@ -160,6 +166,7 @@ class Points(PointsPlot):
 
 class TotalSum(PointsPlot):
     about = N_("SST adds up the squared distances from each point to the mean of y.")
+    margins = (7, 36)
     total: ClassVar[str] = "sst"
     caption: ClassVar[str] = N_("SST {value}: point to mean")
 
@@ -173,7 +180,10 @@ class TotalSum(PointsPlot):
         self.level(canvas, mean, canvas.look.muted, 1.5, "dot")
         self.draw_points(canvas, held=False)
         self.draw_fits(canvas)
-        canvas.label(self.area.left() + 4, self.py(mean) - 10, _("mean"), size=12)
+
+    def draw_labels(self, canvas: Canvas) -> None:
+        spot = self.within(self.point(self.xs.span[1], self.result.judged.train.mean))
+        canvas.text(spot.x() + 4, spot.y(), _("mean"), canvas.look.muted, 12)
 
     def _row_at(self, point: QPointF) -> int | None:
         row = super()._row_at(point)
@@ -182,9 +192,9 @@ class TotalSum(PointsPlot):
 
 class RegressionSum(TotalSum):
     about = N_("SSR adds up the squared distances from each prediction to the mean of y.")
-    total, caption = "ssr", N_("SSR {value}: fit to mean")
+    total, caption = "ssr", N_("SSR {value}: line to mean")
 
 
 class ErrorSum(TotalSum):
     about = N_("SSE adds up the squared distances from each point to its prediction.")
-    total, caption = "sse", N_("SSE {value}: point to fit")
+    total, caption = "sse", N_("SSE {value}: point to line")

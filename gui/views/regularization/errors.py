@@ -53,7 +53,8 @@ class AlphaErrors(AlphaPlot):
                 top = QPointF(spot.x(), self.area.top() + 8 + 18 * line)
                 canvas.stroke(top, spot, canvas.look.muted, 1, "dot")
                 canvas.marker(spot, canvas.look.ink, 8, "diamond")
-                side = int(top.x() > self.area.right() - 80)
+                is_cursor_next = 0 < self.px(self.solution.alpha) - top.x() < 80 < top.x() - self.area.left()
+                side = int(is_cursor_next or top.x() > self.area.right() - 80)
                 canvas.label(top.x() + 5 - 10 * side, top.y(), name, size=12, align=side)
         _mark_errors(self, canvas, self.solution.alpha, self.solution)
 

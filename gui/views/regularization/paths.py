@@ -104,7 +104,8 @@ class Paths(AlphaPlot):
         """For the names that can stand near their own dots. A name farther off would seem to be another line's."""
         heights, top, bottom = dict[int, float](), self.area.top() + 8, self.area.bottom() - 8
         for place in dots:
-            wanted = [dots[one] for one in (*heights, place)]
+            # A zero is named below the axis, where it hides no other weight's way to zero.
+            wanted = [dots[one] + 14 * (self.solution.weights[one] == 0) for one in (*heights, place)]
             spread = spread_apart(wanted, 16, top, bottom)
             if all(abs(got - own) < 15 for got, own in zip(spread, wanted, strict=True)):
                 heights = dict(zip((*heights, place), spread, strict=True))

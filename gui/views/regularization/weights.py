@@ -46,7 +46,7 @@ class Weights(Plot[RegularizationResult]):
         return self.result.solution
 
     def title(self) -> str:
-        return _("{kept} of {all} weights are not zero").format(
+        return _("Weights that are not zero: {kept} of {all}").format(
             kept=self.answer(str(self.fit.nonzero)), all=len(self.fit.weights)
         )
 
