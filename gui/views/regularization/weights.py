@@ -30,7 +30,7 @@ def weight_scale(weights: Floats, usual: float) -> Scale:
     """Logarithmic on both sides of zero where a few weights dwarf the rest."""
     low, high = min(float(weights.min()), 0), max(float(weights.max()), 0)
     if max(-low, high) <= 6 * usual or not usual:
-        return Scale(span_of(np.array([low, high]), 0.07), _("weight"))
+        return Scale(span_of(np.array([low, high, -0.1 * high]), 0.07), _("weight"))
     knee = max(rounded(usual / 3, 1), max(-low, high) / 1e12)
     # Half decades hold the axis still while the degree changes.
     low, high = (10 ** (math.ceil(2 * math.log10(1.2 * abs(end) + knee)) / 2) for end in (low, high))
@@ -53,7 +53,7 @@ class Weights(Plot[RegularizationResult]):
     def scales(self) -> tuple[Scale, Scale]:
         names, fit = self.result.problem.names, self.fit
         room = (self.room.width() - 70) / len(names)
-        longest = min(70, max(text_width(name, 12) for name in names[-20:])) + 3
+        longest = min(45, max(text_width(name, 12) for name in names[-20:])) + 3
         stride = max(1, int(np.ceil(longest / room)))
         ticks = tuple(
             (place, elided(names[place], stride * room - 2, 12, keeps_end=True))
