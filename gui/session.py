@@ -65,6 +65,13 @@ class Session(QObject):
             edits.replace_all(edits.settings.with_only({"data": table}))
         self.history.endMacro()
 
+    def forget(self, table: str) -> None:
+        """Neither undo nor Reset may lead to a table that is gone: a workspace that named it would not open."""
+        self.history.clear()
+        for name, state in self._states.items():
+            if table in state.home.sources():
+                state.home = load_lab(name).example(state.example)
+
     def _note_columns(self, settings: Settings) -> None:
         if (
             isinstance(settings, DataSettings)

@@ -130,10 +130,8 @@ class Documents(QObject):
         question = _(
             "An earlier version of this table is in use in: {tabs}. Use the new one there, with the same settings?"
         )
-        if (
-            ask(self._window, question.format(tabs=listed(_(TITLES[tab]) for tab in tabs)), Button.Yes | Button.No)
-            != Button.Yes
-        ):
+        titles = listed(_(TITLES[tab]) for tab in tabs)
+        if ask(self._window, question.format(tabs=titles), Button.Yes | Button.No) != Button.Yes:
             return False
         self._window.guide.leave()
         self.session.move_to(name, tabs)
@@ -153,6 +151,7 @@ class Documents(QObject):
 
     def remove_table(self, name: str) -> None:
         del sources.opened[name]
+        self.session.forget(name)
         self._window.page.refresh()
         self._note_change()
 

@@ -12,6 +12,7 @@ from engine.data.preview import Preview, preview
 from engine.data.table import Roles, Table
 from engine.errors import InputError
 from engine.reading.file import File
+from engine.reading.numbers import is_number
 from engine.reading.options import Reading
 from engine.reading.reader import Reader
 from engine.text import _
@@ -95,11 +96,8 @@ class Importer(QDialog):
         self.use_button.setDefault(True)
         cancel.setAutoDefault(False)
         middle = row(_scrolled(self.reading_form), self.grid, _scrolled(self.roles_form), spacing=12)
-        self.setLayout(
-            layout := column(
-                middle, self.message, row(self.progress, self.missing_button, None, cancel, self.use_button)
-            )
-        )
+        buttons = row(self.progress, self.missing_button, None, cancel, self.use_button)
+        self.setLayout(layout := column(middle, self.message, buttons))
         layout.setContentsMargins(14, 8, 14, 14)
         self.resize(QSize(theme.px(1120), theme.px(600)).boundedTo(parent.size()))
         self._timer = QTimer(self, interval=50)
@@ -122,10 +120,9 @@ class Importer(QDialog):
         self._read(None)
 
     def _stray(self) -> str:
-        """The first word that spoils a column of numbers."""
-        return (
-            next((column.stray[1].strip() for column in self.table.columns if column.stray), "") if self.table else ""
-        )
+        """The first word that spoils a column of numbers. A number would count as missing in all the others too."""
+        cells = (column.stray[1].strip() for column in (self.table.columns if self.table else ()) if column.stray)
+        return next((cell for cell in cells if not is_number(cell)), "")
 
     def _count_as_missing(self) -> None:
         self._edit_reading({"missing": (*self._reader.reading.missing, self._stray())})

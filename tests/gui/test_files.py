@@ -83,6 +83,9 @@ def test_opening_a_changed_file_can_be_undone(app, tmp_path):
     assert app.result.surface.rows == 2
     app.menu("mine.csv (2)")
     assert list(sources.opened) == ["mine.csv"]
+    for key in Key.Key_Y, Key.Key_R:
+        app.press(key, control=True)
+        assert app.settings.data != "mine.csv (2)"
 
 
 def test_a_workspace_opens_the_same_without_the_table_s_file(launch, tmp_path):
