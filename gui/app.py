@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from engine.libraries import SKLEARN_PARTS, sklearn, use_one_core
 from gui.dialogs import reporting
 from gui.faults import fault
+from gui.platform import share_one_heap
 from gui.window import Window
 
 
@@ -48,6 +49,7 @@ def tune_interpreter() -> Collector:
     # By default a busy worker holds the interpreter for 5 ms at a time, a third of a frame.
     sys.setswitchinterval(0.0005)
     use_one_core()
+    share_one_heap()
     return Collector()
 
 

@@ -11,6 +11,8 @@ from engine.text import _
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+M_ARENA_MAX = -8
+
 
 def start_qt(needs_display: bool) -> "QApplication":
     try:
@@ -33,8 +35,14 @@ def start_qt(needs_display: bool) -> "QApplication":
     return app
 
 
+def share_one_heap() -> None:
+    """glibc gives each tab's thread a heap of its own, and never returns the free end of those."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
 def return_free_memory() -> None:
-    """glibc keeps what each thread has freed, which over a lecture comes to some 70 MB."""
+    """Over a lecture, what glibc keeps of freed memory comes to some 70 MB."""
     if sys.platform == "linux":
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -1,5 +1,6 @@
 """A table of named columns, wherever it came from."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,7 +36,7 @@ NOTES = {
     "decimal-comma": N_("Commas in numbers are read as decimal marks."),
     "thousands-comma": N_("Commas in numbers are read as thousands marks."),
     "percent": N_("Percentages in “{detail}” are read as shares: 12% is 0.12."),
-    "merged": N_("In “{detail}”, spellings that differ only in case or spaces were merged."),
+    "merged": N_("In “{detail}”, spellings that differ only in case, spaces or a final full stop were merged."),
 }
 
 
@@ -175,4 +176,4 @@ def find_name(key: str, names: Sequence[str], or_number: bool = False) -> int | 
 
 
 def folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

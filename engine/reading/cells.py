@@ -140,7 +140,7 @@ def _read_percentages(name: str, numbers: dict[str, float | None]) -> list[Note]
 def _classes(spelled: Counter[str], missing: frozenset[str]) -> tuple[tuple[str, ...], dict[str, float | None], bool]:
     """Labels in natural order, the code of each spelling, and whether any spellings were merged."""
     is_short = len(spelled) <= 20 * MOST_CLASSES
-    keys = {cell: folded(cell) for cell in _paced(spelled)}
+    keys = {cell: key if (key := folded(cell)) in missing else key.rstrip(".\u3002") for cell in _paced(spelled)}
     usual: dict[str, str] = {}
     for cell in sorted(spelled, key=spelled.__getitem__, reverse=True) if is_short else spelled:
         if keys[cell] not in missing:

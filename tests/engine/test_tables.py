@@ -135,7 +135,7 @@ def test_classes_come_in_natural_order(read):
             "label_spellings",
             "",
             (3, 2, 1, 4, 0.875, 0.854167),
-            "spellings that differ only in case or spaces were merged",
+            "spellings that differ only in case, spaces or a final full stop were merged",
         ),
         ("labels_1_2", "", (3, 2, 1, 4, 0.875, 0.854167), "Positive: 2."),
         (
@@ -325,3 +325,10 @@ def test_a_feature_that_leaves_hardly_a_row_is_named(tmp_path):
     (path := tmp_path / "t.csv").write_text("x,remark,y\n1,late,2\n" + "2,,3\n" * 30)
     with pytest.raises(InputError, match=r"Hardly a row .* in remark"):
         finish("regression", data=opened(path), features=("x", "remark"))
+
+
+@pytest.mark.parametrize("spelling", ["Cafe\u0301", "\uff23af\u00e9", "Café.", " café\u3002"])
+def test_a_class_that_is_typed_another_way_is_the_same_class(tmp_path, spelling):
+    (path := tmp_path / "t.csv").write_text(f"x,place\n1,Café\n2,Bar\n3,{spelling}\n4,Café\n", encoding="utf-8")
+    place = read_table(path).column("place")
+    assert (place.labels, place.values.tolist()) == (("Bar", "Café"), [1, 0, 1, 1])
