@@ -44,7 +44,7 @@ def timed(window, what, act, target=None):
 
 
 def measure_tables(window):
-    documents, path = window.documents, window.folder / "table.csv"
+    documents = window.documents
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for row in [[f"v{place}" for place in range(20)], *np.round(rng.normal(size=(10_000, 20)), 6).tolist()]:
@@ -52,7 +52,7 @@ def measure_tables(window):
     book.save(workbook := window.folder / "table.xlsx")
     timed(window, "import: 10,000 x 20 workbook", lambda: documents.open(workbook, asks=False))
     for name, (*shape, target) in TABLES.items():
-        write_table(path, *shape)
+        write_table(path := window.folder / f"{name}.csv", *shape)
         window.settle()
         timed(window, f"import: {name}", lambda: documents.open(path, asks=False), target)
     window.settle()

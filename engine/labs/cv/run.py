@@ -48,7 +48,7 @@ def _choose(settings: CvSettings, setup: Setup) -> Iterator[ChoiceResult]:
     ladder = _ladder(knob, plan)
     result = ChoiceResult(settings=settings, setup=setup, plan=plan, knob=knob, ladder=ladder, progress=0.0)
     pace = Pace()
-    for evaluation in _along_ladder(plan, setup.recipe, setup.metric, knob, ladder):
+    for evaluation in along_ladder(plan, setup.recipe, setup.metric, knob, ladder):
         done = (*result.evaluations, evaluation)
         result = dataclasses.replace(result, evaluations=done, progress=len(done) / (len(ladder) + 1))
         if pace.is_due():
@@ -79,7 +79,7 @@ def _with(recipe: Recipe, knob: str, value: float) -> Recipe:
     return dataclasses.replace(recipe, model=dataclasses.replace(recipe.model, **{knob: value}))  # type: ignore[arg-type]
 
 
-def _along_ladder(plan: Plan, recipe: Recipe, metric: str, knob: str, ladder: list[float]) -> Iterator[Evaluation]:
+def along_ladder(plan: Plan, recipe: Recipe, metric: str, knob: str, ladder: list[float]) -> Iterator[Evaluation]:
     if not has_shortcut(plan.working, recipe.model):
         yield from (evaluated(plan, _with(recipe, knob, value), metric) for value in ladder)
         return
