@@ -131,7 +131,7 @@ class Surface(ABC):
         """The lowest point in view, if the surface has a minimum there."""
         row, column = np.unravel_index(np.nanargmin(self.survey), self.survey.shape)
         point = self.flat_point_near(self.box.at(int(column) / 64, int(row) / 64))
-        if point is None or self.box.holding(point) != self.box or self.curvature(point).values[1] < -1e-9:
+        if point is None or not self.box.has(*point) or self.curvature(point).values[1] < -1e-9:
             return None
         return point if self.loss(*point) <= self.levels[0] + 1e-9 * abs(self.levels[1]) else None
 

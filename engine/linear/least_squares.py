@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.linear.polynomial import Basis
+from engine.text import _
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +51,10 @@ class LeastSquares:
         with np.errstate(all="ignore"):
             powers = np.array([part @ basis.as_powers()[1:] for basis, part in zip(self.bases, parts, strict=True)])
         return self.mean + float(powers[:, 0].sum()), powers[:, 1:].ravel()
+
+
+def rank_note(rank: int) -> str:
+    message = _(
+        "Other weights would fit as well: only {rank} are independent, as happens with few rows or one-hot columns."
+    )
+    return message.format(rank=rank)

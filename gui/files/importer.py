@@ -174,11 +174,12 @@ class Importer(QDialog):
             self.grid.resizeColumnsToContents()
         self.message.set_text(problem or notes, "error" if problem else "muted")
         self.message.setToolTip(tooltip(problem or notes))
+        stray = self._stray()
         self.roles_form.setEnabled(self.table is not None)
-        self.use_button.setEnabled(self.table is not None and not (problem and self._stray()))
+        self.use_button.setEnabled(self.table is not None and not (problem and stray))
         self.roles_form.setVisible(self.table is not None)
-        self.missing_button.setText(no_shortcut(_("Treat “{cell}” as missing").format(cell=self._stray()[:30])))
-        self.missing_button.setVisible(bool(self._stray()))
+        self.missing_button.setText(no_shortcut(_("Treat “{cell}” as missing").format(cell=stray[:30])))
+        self.missing_button.setVisible(bool(stray))
 
     def done(self, result: int) -> None:
         if self._task:

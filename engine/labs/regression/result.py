@@ -10,6 +10,7 @@ from engine.arrays import Bools, Floats, Real, Span, span_of
 from engine.data.sample import Sample
 from engine.labs.regression.settings import RegressionSettings
 from engine.linear.design import power_names
+from engine.linear.least_squares import rank_note
 from engine.metrics.regression import Errors
 from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
@@ -68,7 +69,8 @@ class RegressionResult(Result):
 
     def gaps(self, total: str) -> tuple[Floats, Floats]:
         """The two ends of each distance that "sst", "ssr" or "sse" squares."""
-        y, predicted, mean = self.points.y, self.judged.predicted, np.full(len(self.points), self.judged.train.mean)
+        y, predicted = self.points.y, self.judged.predicted
+        mean = np.broadcast_to(self.judged.train.mean, y.shape)
         return {"sst": (y, mean), "ssr": (predicted, mean), "sse": (y, predicted)}[total]
 
     @cached_property
@@ -124,11 +126,7 @@ class RegressionResult(Result):
         if edits:
             notes.insert(1, _("Points added, moved or deleted by hand: {count}.").format(count=edits))
         if self.rank < len(self.best.weights) - len(self.points.constant_features) * self.settings.degree:
-            message = _(
-                "Other weights would fit as well: only {rank} are independent, "
-                "as happens with few rows or one-hot columns."
-            )
-            notes.insert(1, message.format(rank=self.rank))
+            notes.insert(1, rank_note(self.rank))
         return notes
 
     def takeaway(self, at: float) -> str:

@@ -11,6 +11,7 @@ from engine.labs.regularization.geometry import Geometry
 from engine.labs.regularization.settings import RegularizationSettings
 from engine.labs.regularization.stages import Path, Problem, plain_fits
 from engine.labs.regularization.validation import Validation
+from engine.linear.least_squares import rank_note
 from engine.metrics.regression import Errors
 from engine.result import Columns, Readout, Result, Timeline, Undefined
 from engine.settings import Offer
@@ -140,10 +141,7 @@ class PlainResult(RegularizationResult):
     def notes(self) -> list[str]:
         if self.rank == len(self.solution.weights):
             return super().notes()
-        message = _(
-            "Other weights would fit as well: only {rank} are independent, as happens with few rows or one-hot columns."
-        )
-        return [message.format(rank=self.rank), *super().notes()]
+        return [rank_note(self.rank), *super().notes()]
 
     def takeaway(self, at: float) -> str:
         message = _("With no penalty at degree {degree}, the weights reach a size of {size}.")

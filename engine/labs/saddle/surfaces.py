@@ -102,7 +102,7 @@ def find_saddle(surface: FormulaSurface) -> Saddle:
     seeds = sorted(((a, b) for a in shares for b in shares), key=lambda seed: np.hypot(seed[0] - 0.5, seed[1] - 0.5))
     for seed in seeds:
         point = surface.flat_point_near(box.at(*seed))
-        if point and box.holding(point) == box and _rises_and_falls(surface, point):
+        if point and box.has(*point) and _rises_and_falls(surface, point):
             reach = rounded(min(box.width, box.height) / 8, 1)
             return Saddle(surface, point, reach, *surface.curvature(point).directions[:: _order(surface, point)])
     raise InputError(_("This formula has no saddle point in the view range. Try x^2 - y^2, or widen the range."))
